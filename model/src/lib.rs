@@ -3,6 +3,7 @@
 //! The JSON and TOML forms of these types are a public contract. The Rust items serve the other
 //! `mutate-*` packages only, and may change in any release.
 
+mod analysis_core;
 mod baseline;
 mod cases;
 mod digest;
@@ -18,6 +19,7 @@ mod signature;
 mod standing;
 mod verdict;
 
+pub use analysis_core::{Core, CoreFunction, CoreInventory, MatchArm, OutsideFile, UnjoinedField};
 pub use baseline::{BASELINE_FORMAT, BaselineCatalogue, BaselineEntry};
 pub use cases::{
     CASES_FORMAT, CONTROL, CaseAnswer, CaseReason, CaseResults, CaseRun, CaseVerdict, Expected,
