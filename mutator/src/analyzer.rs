@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use mutate_model::Settings;
 
-use crate::lattice::Lattices;
+use crate::error::DiscoverError;
+use crate::lattices::Lattices;
 use crate::overrides::{self, Overrides};
-use crate::roles::FINDERS;
-use crate::solver::{confluences, fixpoint_loops};
-use crate::{
-    DiscoverError, FixpointLoop, Function, Kind, Node, Role, RoleKind, Vocabulary, Workspace,
-};
+use crate::role::{Role, RoleKind};
+use crate::solvers::{Confluence, FixpointLoop, confluences, fixpoint_loops};
+use crate::source::{Function, Kind, Node, Workspace};
+use crate::vocabulary::{Vocabulary, WordList};
 
 pub struct Analyzer<'w> {
     pub workspace: &'w Workspace,
@@ -19,55 +19,48 @@ pub struct Analyzer<'w> {
     pub(crate) lattices: Lattices<'w>,
     /// Every loop that runs until nothing changes. Only some are solvers.
     pub(crate) loops: Vec<FixpointLoop<'w>>,
+    pub(crate) confluences: Vec<Confluence<'w>>,
     pub(crate) overrides: Overrides<'w>,
     /// Each analyzer package, with the reason.
     pub(crate) packages: BTreeMap<&'w str, String>,
     pub(crate) roles: Vec<Role<'w>>,
-    analysis_code: HashSet<usize>,
-    solving_code: HashSet<usize>,
-    players: HashSet<(RoleKind, usize)>,
+    pub(crate) analysis_code: HashSet<usize>,
+    pub(crate) solving_code: HashSet<usize>,
+    holders: HashSet<(RoleKind, usize)>,
     fields_read: OnceCell<HashSet<&'w str>>,
 }
 
 impl<'w> Analyzer<'w> {
-    pub fn recognise(workspace: &'w Workspace, settings: &Settings) -> Result<Self, DiscoverError> {
+    /// With its lattices and loops found, and as yet no package, scope or role.
+    pub(crate) fn new(
+        workspace: &'w Workspace,
+        settings: &Settings,
+    ) -> Result<Self, DiscoverError> {
         let vocabulary = overrides::vocabulary(settings)?;
         let overrides = Overrides::new(workspace, settings)?;
         let loops = fixpoint_loops(workspace, &vocabulary);
         let confluences = confluences(workspace, &vocabulary, &loops);
-        let mut analyzer = Self {
+        Ok(Self {
             lattices: Lattices::find(workspace, &vocabulary, &confluences, &overrides),
             workspace,
             vocabulary,
             loops,
+            confluences,
             overrides,
             packages: BTreeMap::new(),
             roles: Vec::new(),
             analysis_code: HashSet::new(),
             solving_code: HashSet::new(),
-            players: HashSet::new(),
+            holders: HashSet::new(),
             fields_read: OnceCell::new(),
-        };
-        analyzer.packages = analyzer.find_analyzer_packages(&confluences);
-        let (packages, overrides) = (&analyzer.packages, &analyzer.overrides);
-        analyzer.lattices.take_names_at_their_word(
-            workspace,
-            &analyzer.vocabulary,
-            |kind, function| {
-                packages.contains_key(function.package()) && !overrides.denies(kind, function)
-            },
-        );
-        analyzer.solving_code = analyzer.find_solving_code();
-        analyzer.analysis_code = analyzer.find_analysis_code();
-        for find in FINDERS {
-            let mut found = find(&analyzer);
-            found.retain(|role| !analyzer.overrides.denies(role.kind, role.function));
-            analyzer
-                .players
-                .extend(found.iter().map(|role| (role.kind, role.function.id)));
-            analyzer.roles.extend(found);
-        }
-        Ok(analyzer)
+        })
+    }
+
+    pub(crate) fn add_roles(&mut self, mut found: Vec<Role<'w>>) {
+        found.retain(|role| !self.overrides.denies(role.kind, role.function));
+        self.holders
+            .extend(found.iter().map(|role| (role.kind, role.function.id)));
+        self.roles.extend(found);
     }
 
     /// The functions with a body in the packages that are analyzers. Finders look nowhere else.
@@ -94,7 +87,7 @@ impl<'w> Analyzer<'w> {
 
     /// Whether a type is a domain, or is named as a lattice.
     pub fn is_abstract_value(&self, type_name: &str) -> bool {
-        self.is_domain(type_name) || self.vocabulary.has(crate::Concept::Lattice, type_name)
+        self.is_domain(type_name) || self.vocabulary.has(WordList::Lattice, type_name)
     }
 
     /// Whether the values of a type, or of the types behind a trait, are abstract states.
@@ -109,7 +102,7 @@ impl<'w> Analyzer<'w> {
 
     /// Whether a role of this kind has been found in a function.
     pub fn plays(&self, function: &Function, kind: RoleKind) -> bool {
-        self.players.contains(&(kind, function.id))
+        self.holders.contains(&(kind, function.id))
     }
 
     /// Whether the settings give a function this role. A finder then asks for no other clue from its names.
@@ -117,7 +110,7 @@ impl<'w> Analyzer<'w> {
         self.overrides
             .assigned
             .iter()
-            .any(|(role, player)| *role == kind && player.id == function.id)
+            .any(|(role, holder)| *role == kind && holder.id == function.id)
     }
 
     /// The assignments in the settings for which no finder saw anything to break.

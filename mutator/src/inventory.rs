@@ -7,7 +7,10 @@ use mutate_model::{
     RoleFinding, SkipKind, Skipped,
 };
 
-use crate::{Analyzer, Concept, Function, Role, RoleKind, SourceFile};
+use crate::analyzer::Analyzer;
+use crate::role::{Role, RoleKind};
+use crate::source::{Function, SourceFile};
+use crate::vocabulary::WordList;
 
 impl Analyzer<'_> {
     /// Covers the given packages, or all where none is given.
@@ -106,7 +109,7 @@ impl Analyzer<'_> {
         }
         let may_hold_a_role = |code: &str| {
             self.packages.contains_key(file.package.as_str())
-                || self.vocabulary.has(Concept::Join, code)
+                || self.vocabulary.has(WordList::Join, code)
         };
         let macros = file
             .macro_items

@@ -1,6 +1,6 @@
 //! The part that a piece of code plays in an analyzer, and the evidence for it.
 
-use crate::{Function, Node};
+use crate::source::{Function, Node};
 
 /// Each entry gives a role, its name in the settings and the inventory, and what it is.
 macro_rules! role_kinds {

@@ -4,7 +4,7 @@
 
 mod catalogue;
 mod discovery;
-mod dropping;
+mod edits;
 mod places;
 mod search;
 

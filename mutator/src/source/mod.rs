@@ -1,90 +1,32 @@
-//! Turns cargo targets into parsed files by following the module tree.
+//! Rust source as data: files, items, syntax trees, types and edits. It knows no vocabulary.
 
-mod attributes;
-mod builder;
-mod expressions;
-mod inline_tests;
-mod items;
-mod modules;
-mod old_editions;
-mod parse;
-mod patterns;
+mod edits;
+mod file;
+mod hashes;
+mod item;
+mod item_paths;
+mod kind;
+mod node;
+mod operands;
+mod reach;
+mod read;
+mod sides;
+mod skips;
+mod syntax;
+mod ty;
+mod typing;
+mod workspace;
 
-use std::collections::HashMap;
-use std::ops::Range;
-use std::path::PathBuf;
-
-pub use inline_tests::InlineTests;
-pub(crate) use modules::read_targets;
-
-use crate::Ty;
-use crate::tree::NodeData;
-
-/// A library, binary or procedural macro of the workspace.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Target {
-    pub package: String,
-    /// What the package's manifest says that it is.
-    pub description: String,
-    /// The absolute path of the crate's root file.
-    pub root: PathBuf,
-}
-
-/// One file of the analyzer proper. Offsets count from its first byte, BOM included.
-#[derive(Debug, Default)]
-pub struct SourceFile {
-    /// Relative to the workspace root, with forward slashes.
-    pub path: String,
-    /// The first package that reaches it.
-    pub package: String,
-    pub text: String,
-    pub(crate) nodes: Vec<NodeData>,
-    pub(crate) declared_types: HashMap<u32, Ty>,
-    pub(crate) line_starts: Vec<u32>,
-    /// Each `#[cfg]` predicate with the code that it governs.
-    pub(crate) conditions: Vec<(Range<usize>, String)>,
-    pub(crate) test_code: Vec<Range<usize>>,
-    /// Macro definitions and calls that hold functions, each with its name.
-    pub(crate) macro_items: Vec<(Range<usize>, String)>,
-}
-
-impl SourceFile {
-    /// Counts from 1.
-    pub fn line_of(&self, offset: usize) -> usize {
-        self.line_starts
-            .partition_point(|&start| start as usize <= offset)
-    }
-
-    /// Where a macro's definition or call spells out `fn name`.
-    pub fn function_in_a_macro(&self, name: &str) -> Option<usize> {
-        let heading = format!("fn {name}");
-        self.macro_items.iter().find_map(|(range, _)| {
-            let code = &self.text[range.clone()];
-            let is_whole = |at: &usize| {
-                code[at + heading.len()..]
-                    .trim_start()
-                    .starts_with(['(', '<'])
-            };
-            let mut found = code.match_indices(&heading).map(|(at, _)| at);
-            Some(range.start + found.find(is_whole)?)
-        })
-    }
-
-    pub(crate) fn line_start(&self, offset: usize) -> usize {
-        self.line_starts[self.line_of(offset) - 1] as usize
-    }
-
-    /// Counts characters, from 1.
-    pub(crate) fn column_of(&self, offset: usize) -> usize {
-        let before = &self.text[self.line_start(offset)..offset];
-        before.trim_start_matches('\u{feff}').chars().count() + 1
-    }
-}
-
-/// A file that the module tree names and that could not be taken in.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct UnreadFile {
-    pub file: String,
-    pub line: usize,
-    pub reason: String,
-}
+pub use edits::{Fault, Mutants};
+pub use file::{SourceFile, Target, UnreadFile};
+pub use item::{Field, Function, Parameter, TraitImpl, TypeDef, TypeKind, Variant};
+pub use kind::Kind;
+pub use node::Node;
+pub use operands::{Operands, ResultKind};
+pub(crate) use reach::reach;
+pub use read::InlineTests;
+pub use sides::{Side, Sides};
+pub use skips::SkipComment;
+pub use ty::{Passing, Ty};
+pub use workspace::Workspace;
+pub(crate) use workspace::nearness;

@@ -1,9 +1,10 @@
 //! `exceptional-edge-drop`: a way out of the code is not followed.
 
 use mutate_model::OperatorInfo;
-use mutate_mutator::{Concept, RoleKind};
+use mutate_mutator::{RoleKind, WordList};
 
-use super::{Operator, omit};
+use super::Operator;
+use crate::edits::omit;
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {
@@ -17,7 +18,7 @@ pub(super) const OPERATOR: Operator = Operator {
         let loss = |role| {
             if analyzer
                 .vocabulary
-                .has(Concept::Jump, omit::subject(analyzer, role))
+                .has(WordList::Jump, omit::subject(analyzer, role))
             {
                 "an early way out is lost"
             } else {

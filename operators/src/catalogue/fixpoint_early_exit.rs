@@ -2,11 +2,11 @@
 
 use mutate_model::OperatorInfo;
 use mutate_mutator::{
-    Analyzer, Concept, Fault, FixpointLoop, Function, Kind, Node, Role, RoleKind,
+    Analyzer, Fault, FixpointLoop, Function, Kind, Node, Role, RoleKind, WordList,
 };
 
 use super::Operator;
-use crate::dropping::is_unused;
+use crate::edits::dropping::is_unused;
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {
@@ -200,7 +200,7 @@ fn short_seeding<'w>(analyzer: &Analyzer<'w>, solver: &FixpointLoop<'w>) -> Opti
     let is_push = |call: &Node<'w>| {
         let adds = call.name().starts_with("push")
             || call.name() == "insert"
-            || analyzer.vocabulary.has(Concept::Worklist, call.name());
+            || analyzer.vocabulary.has(WordList::Worklist, call.name());
         adds && call
             .receiver()
             .is_some_and(|list| list.text() == worklist.text())
@@ -264,7 +264,7 @@ fn seeders<'w>(
         .worklist
         .and_then(Node::initialiser)
         .filter(|value| value.is_call());
-    let names_a_worklist = |name: &str| analyzer.vocabulary.ends(Concept::Worklist, name);
+    let names_a_worklist = |name: &str| analyzer.vocabulary.ends(WordList::Worklist, name);
     analyzer.functions().filter(move |function| {
         let is_made_here =
             || maker.is_some_and(|call| call.name() == function.name && function.name != "new");

@@ -1,10 +1,10 @@
 //! `incomplete-as-safe`: an exhausted budget is reported as a complete result.
 
 use mutate_model::OperatorInfo;
-use mutate_mutator::{Analyzer, Concept, Fault, Function, Kind, Node, Role, RoleKind, Variant};
+use mutate_mutator::{Analyzer, Fault, Function, Kind, Node, Role, RoleKind, Variant, WordList};
 
 use super::Operator;
-use crate::dropping::is_unused;
+use crate::edits::dropping::is_unused;
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {
@@ -42,7 +42,7 @@ fn faults<'w>(analyzer: &Analyzer<'w>) -> Vec<Fault<'w>> {
             .filter_map(|node| budget.hide(node))
             .collect();
         if faults.is_empty() {
-            faults.extend(budget.sole_deed());
+            faults.extend(budget.sole_write());
         }
         faults
     };
@@ -56,8 +56,8 @@ struct Budget<'a, 'w> {
 }
 
 impl<'w> Budget<'_, 'w> {
-    fn has(&self, concept: Concept, name: &str) -> bool {
-        self.analyzer.vocabulary.has(concept, name)
+    fn has(&self, list: WordList, name: &str) -> bool {
+        self.analyzer.vocabulary.has(list, name)
     }
 
     fn hide(&self, node: Node<'w>) -> Option<Fault<'w>> {
@@ -83,20 +83,20 @@ impl<'w> Budget<'_, 'w> {
         let is_a_note = holder.is_some_and(|holder| {
             [holder.name(), holder.qualifier().unwrap_or("")]
                 .into_iter()
-                .any(|name| self.has(Concept::Telemetry, name))
+                .any(|name| self.has(WordList::Telemetry, name))
         });
         // A search that is exhausted is complete, and a budget that is exhausted is not.
         let is_unclear = name.contains("exhausted")
             && assignment == self.site
-            && !self.has(Concept::Limit, name)
-            && !self.has(Concept::Effort, name);
+            && !self.has(WordList::Limit, name)
+            && !self.has(WordList::WorkUnit, name);
         if is_a_note || is_unclear {
             return None;
         }
-        let is_clue = self.has(Concept::Incomplete, name)
-            || self.has(Concept::Complete, name)
-            || self.has(Concept::Top, name)
-            || self.has(Concept::Limit, name);
+        let is_clue = self.has(WordList::Incomplete, name)
+            || self.has(WordList::Complete, name)
+            || self.has(WordList::Top, name)
+            || self.has(WordList::Limit, name);
         let fault = Fault::new(
             self.function,
             "flag",
@@ -112,7 +112,7 @@ impl<'w> Budget<'_, 'w> {
                 if is_clue
                     && (assignment.is(Kind::Assign)
                         || if written {
-                            self.has(Concept::Incomplete, name)
+                            self.has(WordList::Incomplete, name)
                         } else {
                             name.contains("complete") || name.contains("converged")
                         }) =>
@@ -138,7 +138,7 @@ impl<'w> Budget<'_, 'w> {
         let is_doubt = self.analyzer.is_top(value) || value.name().starts_with("May");
         if parent.is(Kind::Binary)
             || (is_callee && value != self.site)
-            || !(is_doubt || self.has(Concept::Incomplete, value.name()))
+            || !(is_doubt || self.has(WordList::Incomplete, value.name()))
         {
             return None;
         }
@@ -195,7 +195,7 @@ impl<'w> Budget<'_, 'w> {
             .find(|variant| {
                 self.analyzer
                     .vocabulary
-                    .is(Concept::Complete, &variant.name)
+                    .is(WordList::Complete, &variant.name)
             })
             .map(|variant| variant.name.as_str())
     }
@@ -218,7 +218,7 @@ impl<'w> Budget<'_, 'w> {
                     .is_some_and(|word| word == "no")
         };
         names
-            .find(|name| self.analyzer.vocabulary.is(Concept::Complete, name) || denies(name))
+            .find(|name| self.analyzer.vocabulary.is(WordList::Complete, name) || denies(name))
             .cloned()
     }
 
@@ -243,8 +243,10 @@ impl<'w> Budget<'_, 'w> {
 
     /// A statement that notes the cut, or that raises a state to top because of it.
     fn record(&self, call: Node<'w>) -> Option<Fault<'w>> {
-        let says_so = call.names().any(|name| self.has(Concept::Incomplete, name));
-        let raises = self.analyzer.vocabulary.ends(Concept::Top, call.name())
+        let says_so = call
+            .names()
+            .any(|name| self.has(WordList::Incomplete, name));
+        let raises = self.analyzer.vocabulary.ends(WordList::Top, call.name())
             || call.name().contains("havoc")
             || call
                 .arguments()
@@ -260,9 +262,9 @@ impl<'w> Budget<'_, 'w> {
     }
 
     /// Whatever else is stored or listed once the analysis's own work runs out, it is there to say so.
-    fn sole_deed(&self) -> Option<Fault<'w>> {
+    fn sole_write(&self) -> Option<Fault<'w>> {
         let words = &self.analyzer.vocabulary;
-        let is_deed = |step: &Node<'w>| {
+        let is_effect = |step: &Node<'w>| {
             let writes = match step.kind() {
                 Kind::Assign => {
                     step.name() == "="
@@ -277,22 +279,24 @@ impl<'w> Budget<'_, 'w> {
             writes
                 && !step
                     .child(0)
-                    .is_some_and(|place| words.mentions(Concept::Bystander, place))
+                    .is_some_and(|place| words.mentions(WordList::NonState, place))
         };
         let is_for_effort =
             self.counts_effort() || self.analyzer.plays(self.function, RoleKind::Solver);
         let steps = self.site.children().filter(|_| {
-            self.site.is(Kind::Block) && is_for_effort && !words.mentions(Concept::Widen, self.site)
+            self.site.is(Kind::Block)
+                && is_for_effort
+                && !words.mentions(WordList::Widen, self.site)
         });
-        let deed = steps.map(Node::unwrapped).find(is_deed)?;
+        let effect = steps.map(Node::unwrapped).find(is_effect)?;
         Some(
             Fault::new(
                 self.function,
                 "record",
-                deed.label(),
+                effect.label(),
                 "giving up leaves no record",
             )
-            .remove(deed),
+            .remove(effect),
         )
     }
 
@@ -342,7 +346,7 @@ impl<'w> Budget<'_, 'w> {
         let (output, name) = (&self.function.output, &self.function.name);
         let facts = output.success();
         let is_collection = facts.is("Vec") || facts.name.ends_with("Set");
-        let gathers = self.has(Concept::MayFact, name) || self.has(Concept::Alias, name);
+        let gathers = self.has(WordList::MayFact, name) || self.has(WordList::Alias, name);
         let fits = output.is("Option")
             && is_collection
             && gathers
@@ -363,7 +367,7 @@ impl<'w> Budget<'_, 'w> {
         condition.is_some_and(|condition| {
             self.analyzer
                 .vocabulary
-                .mentions(Concept::Effort, condition)
+                .mentions(WordList::WorkUnit, condition)
         })
     }
 
@@ -395,7 +399,7 @@ impl<'w> Budget<'_, 'w> {
                 .iter()
                 .any(|word| ["may", "might", "can", "could"].contains(&word.as_str()));
         let doubts = value.is_literal("false")
-            && (self.has(Concept::Complete, &self.function.name)
+            && (self.has(WordList::Complete, &self.function.name)
                 || self.analyzer.plays(self.function, RoleKind::Solver));
         let fault = Fault::new(
             self.function,

@@ -1,10 +1,10 @@
 //! `join-drop`: a merge loses an input.
 
 use mutate_model::OperatorInfo;
-use mutate_mutator::{Analyzer, Concept, Fault, Kind, Node, Passing, Role, RoleKind, Side};
+use mutate_mutator::{Analyzer, Fault, Kind, Node, Passing, Role, RoleKind, Side, WordList};
 
 use super::Operator;
-use crate::dropping::{Combination, Operation};
+use crate::edits::dropping::{Combination, Operation};
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {
@@ -168,7 +168,7 @@ fn meets_a_branch(analyzer: &Analyzer<'_>, merge: &Combination<'_>) -> bool {
     let is_branch = |input: Node<'_>| {
         analyzer
             .vocabulary
-            .has(Concept::Branch, input.root().name())
+            .has(WordList::Branch, input.root().name())
     };
     is_branch(merge.left) || (is_branch(merge.right) && !merge.node.ancestors().any(Node::is_loop))
 }

@@ -6,7 +6,7 @@ use mutate_model::OperatorInfo;
 use mutate_mutator::{Analyzer, Fault, Function, Kind, Node, RoleKind};
 
 use super::Operator;
-use crate::dropping::case_of;
+use crate::edits::dropping::case_of;
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {

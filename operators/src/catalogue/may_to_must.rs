@@ -1,9 +1,10 @@
 //! `may-to-must`: what may hold is taken to be all that can.
 
 use mutate_model::OperatorInfo;
-use mutate_mutator::{Analyzer, Concept, Fault, Kind, Node, Role, RoleKind, Strengthening, Write};
+use mutate_mutator::{Analyzer, Fault, Kind, Node, Role, RoleKind, Strengthening, WordList, Write};
 
-use super::{Operator, omit};
+use super::Operator;
+use crate::edits::omit;
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {
@@ -66,7 +67,7 @@ fn strengthen<'w>(
         .rename(site, name),
         Strengthening::Choice(value) => {
             let updates = who.contains("update")
-                || analyzer.vocabulary.has(Concept::Overwrite, who)
+                || analyzer.vocabulary.has(WordList::Overwrite, who)
                 || site.walk().any(|node| Write::at(analyzer, node).is_some());
             let sentence = if updates {
                 strong()

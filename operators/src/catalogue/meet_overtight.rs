@@ -2,11 +2,11 @@
 
 use mutate_model::OperatorInfo;
 use mutate_mutator::{
-    Analyzer, Concept, Delivery, Fault, Function, Kind, Node, Passing, RoleKind, Side, Ty,
+    Analyzer, Fault, Function, Kind, Node, Passing, ResultKind, RoleKind, Side, Ty, WordList,
 };
 
 use super::Operator;
-use crate::dropping::{Operation, case_of, exit_with};
+use crate::edits::dropping::{Operation, case_of, exit_with};
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {
@@ -157,9 +157,9 @@ fn emptied_call<'w>(
         })
     };
     let empty = match callee.delivery {
-        Delivery::Returned(Some("Some")) => format!("{}.filter(|_| false)", call.text()),
-        Delivery::Returned(Some(_)) => format!("{}.map(|_| {})", call.text(), bottom()?),
-        Delivery::Returned(None) => bottom()?,
+        ResultKind::Returned(Some("Some")) => format!("{}.filter(|_| false)", call.text()),
+        ResultKind::Returned(Some(_)) => format!("{}.map(|_| {})", call.text(), bottom()?),
+        ResultKind::Returned(None) => bottom()?,
         _ => return None,
     };
     Some(
@@ -266,7 +266,7 @@ fn emptying_exit(analyzer: &Analyzer<'_>, function: &Function) -> Option<String>
 fn bottom_setter<'w>(analyzer: &Analyzer<'w>, ty: &Ty) -> Option<&'w str> {
     let mut methods = analyzer.workspace.methods_of(&ty.name);
     let setter = methods.find(|method| {
-        analyzer.vocabulary.ends(Concept::Bottom, &method.name)
+        analyzer.vocabulary.ends(WordList::Bottom, &method.name)
             && method.output.is_unit()
             && method.parameters.len() == 1
     })?;
@@ -362,15 +362,15 @@ fn crossed_bounds<'w>(meet: &Operation<'_, 'w>) -> Vec<Fault<'w>> {
         return Vec::new();
     };
     let reads = meet.field_reads(Side::Right);
-    let bound = |concept| {
+    let bound = |list| {
         definition.fields.iter().find(|field| {
-            vocabulary.has(concept, &field.name) && reads.contains_key(field.name.as_str())
+            vocabulary.has(list, &field.name) && reads.contains_key(field.name.as_str())
         })
     };
     let can_read_twice =
         |ty| meet.parameter(Side::Right).ty.passing == Passing::Shared || meet.analyzer.is_copy(ty);
-    let Some((lower, upper)) = bound(Concept::Lower)
-        .zip(bound(Concept::Upper))
+    let Some((lower, upper)) = bound(WordList::Lower)
+        .zip(bound(WordList::Upper))
         .filter(|(lower, upper)| lower.ty == upper.ty && can_read_twice(&lower.ty))
     else {
         return Vec::new();
@@ -451,13 +451,13 @@ fn emptied_parts<'w>(meet: &Operation<'_, 'w>) -> Vec<Fault<'w>> {
 /// A range that the refinement builds keeps its lower bound alone.
 fn collapsed_ranges<'w>(analyzer: &Analyzer<'w>, function: &'w Function) -> Vec<Fault<'w>> {
     let collapse = |range: Node<'w>| {
-        let bound = |concept| {
+        let bound = |list| {
             range
                 .children()
-                .find(|field| analyzer.vocabulary.is(concept, field.name()))?
+                .find(|field| analyzer.vocabulary.is(list, field.name()))?
                 .child(0)
         };
-        let (lower, upper) = (bound(Concept::Lower)?, bound(Concept::Upper)?);
+        let (lower, upper) = (bound(WordList::Lower)?, bound(WordList::Upper)?);
         let fault = Fault::new(
             function,
             "collapsed",

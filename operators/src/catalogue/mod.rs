@@ -9,7 +9,6 @@ mod join_drop;
 mod leq_true;
 mod may_to_must;
 mod meet_overtight;
-mod omit;
 mod release_wrong_alias;
 mod result_holder_drop;
 mod summary_effect_drop;

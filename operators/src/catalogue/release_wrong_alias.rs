@@ -2,10 +2,11 @@
 
 use mutate_model::OperatorInfo;
 use mutate_mutator::{
-    Analyzer, Change, Concept, Fault, Function, Kind, Node, Role, RoleKind, Write,
+    Analyzer, Change, Fault, Function, Kind, Node, Role, RoleKind, WordList, Write,
 };
 
-use super::{Operator, omit};
+use super::Operator;
+use crate::edits::omit;
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {
@@ -105,12 +106,12 @@ fn on_the_first<'w>(
         .filter(|last| last.is(Kind::Statement) && !last.diverges())?;
     let (element, targets) = (each.child(0)?, each.child(1)?.label());
     let sentence = format!("a release reaches only the first of `{targets}`");
-    let is_program = [Concept::Construct, Concept::Program]
+    let is_program = [WordList::StatementType, WordList::Program]
         .into_iter()
-        .any(|concept| {
+        .any(|list| {
             analyzer
                 .vocabulary
-                .ends(concept, targets.trim_end_matches('s'))
+                .ends(list, targets.trim_end_matches('s'))
         })
         || targets == "lines";
     (!is_program && comes_from(write.key().unwrap_or(write.place), element)).then(|| {

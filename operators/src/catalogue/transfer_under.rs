@@ -1,9 +1,10 @@
 //! `transfer-under`: a transfer function leaves out something that can happen.
 
 use mutate_model::OperatorInfo;
-use mutate_mutator::{Analyzer, Concept, Fault, Function, Kind, Node, RoleKind, TypeDef};
+use mutate_mutator::{Analyzer, Fault, Function, Kind, Node, RoleKind, TypeDef, WordList};
 
-use super::{Operator, omit};
+use super::Operator;
+use crate::edits::omit;
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {
@@ -137,7 +138,7 @@ impl<'w> Operation<'_, 'w> {
             .flat_map(|pattern| pattern.all(Kind::VariantPattern))
             .map(Node::name);
         cases
-            .find(|case| self.analyzer.vocabulary.has(Concept::Arithmetic, case))
+            .find(|case| self.analyzer.vocabulary.has(WordList::Arithmetic, case))
             .or_else(|| site.case(self.analyzer))
             .unwrap_or(&self.function.name)
     }
@@ -183,7 +184,7 @@ impl<'w> Operation<'_, 'w> {
         let mut others = self.domain.variants.iter().filter(|variant| {
             variant.fields.is_empty()
                 && variant.name != cell.name()
-                && !words.has(Concept::Top, &variant.name)
+                && !words.has(WordList::Top, &variant.name)
         });
         self.domain.variant(cell.name()).filter(|_| is_flat)?;
         Some(format!("{}::{}", self.domain.name, others.next()?.name))
@@ -229,13 +230,13 @@ impl<'w> Operation<'_, 'w> {
             }
             _ => return None,
         };
-        let end = |concept| {
+        let end = |list| {
             named
                 .iter()
-                .find(|(name, _)| words.has(concept, name) && !words.has(Concept::Widen, name))
+                .find(|(name, _)| words.has(list, name) && !words.has(WordList::Widen, name))
                 .map(|(_, bound)| *bound)
         };
-        end(Concept::Lower).zip(end(Concept::Upper))
+        end(WordList::Lower).zip(end(WordList::Upper))
     }
 
     fn lowered_flags(&self, flag: Node<'w>) -> Vec<Fault<'w>> {
@@ -243,7 +244,10 @@ impl<'w> Operation<'_, 'w> {
             .domain
             .field(flag.name())
             .is_some_and(|field| field.ty.is("bool"))
-            && !self.analyzer.vocabulary.has(Concept::MustFact, flag.name());
+            && !self
+                .analyzer
+                .vocabulary
+                .has(WordList::MustFact, flag.name());
         let ways = flag
             .child(0)
             .map(|value| value.operands_of("||"))

@@ -3,7 +3,8 @@
 use mutate_model::OperatorInfo;
 use mutate_mutator::RoleKind;
 
-use super::{Operator, omit};
+use super::Operator;
+use crate::edits::omit;
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {

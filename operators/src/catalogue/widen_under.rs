@@ -1,10 +1,10 @@
 //! `widen-under`: a widening fails to cover an input.
 
 use mutate_model::OperatorInfo;
-use mutate_mutator::{Analyzer, Concept, Fault, Function, Kind, Node, Role, RoleKind, Side};
+use mutate_mutator::{Analyzer, Fault, Function, Kind, Node, Role, RoleKind, Side, WordList};
 
 use super::Operator;
-use crate::dropping::{Combination, Operation, exit_with};
+use crate::edits::dropping::{Combination, Operation, exit_with};
 
 pub(super) const OPERATOR: Operator = Operator {
     info: OperatorInfo {
@@ -49,7 +49,7 @@ fn in_widening<'w>(widening: &Operation<'_, 'w>) -> Vec<Fault<'w>> {
         widening
             .analyzer
             .vocabulary
-            .has(Concept::Newer, &widening.parameter(side).name)
+            .has(WordList::Newer, &widening.parameter(side).name)
     };
     let newer = if is_newer(Side::Left) && !is_newer(Side::Right) {
         Side::Left
@@ -65,7 +65,7 @@ fn in_widening<'w>(widening: &Operation<'_, 'w>) -> Vec<Fault<'w>> {
 
 fn at_call<'w>(analyzer: &Analyzer<'w>, role: &Role<'w>) -> Option<Fault<'w>> {
     let call = Combination::at(analyzer, role.function, role.site)?;
-    let is_newer = |input: Node<'_>| analyzer.vocabulary.has(Concept::Newer, input.label());
+    let is_newer = |input: Node<'_>| analyzer.vocabulary.has(WordList::Newer, input.label());
     let newer = if is_newer(call.left) && !is_newer(call.right) {
         Side::Left
     } else {

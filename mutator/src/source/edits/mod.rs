@@ -1,0 +1,264 @@
+//! A fault as an operator states it: a sentence and some changes to one function.
+
+mod mutants;
+mod own;
+mod signature;
+mod switch;
+
+use std::ops::Range;
+
+pub use mutants::Mutants;
+use mutate_model::Edit;
+
+use crate::source::{Function, Kind, Node};
+
+#[derive(Clone, Debug)]
+pub struct Fault<'w> {
+    pub function: &'w Function,
+    variant: &'static str,
+    target: String,
+    description: String,
+    note: Option<String>,
+    since: u32,
+    /// Whether it may compile behind a switch, where the original still gives a type, but not alone.
+    needs_own_build: bool,
+    /// Each edit, with the smallest node that is still one whole node after it.
+    changes: Vec<(Node<'w>, Edit)>,
+}
+
+impl<'w> Fault<'w> {
+    /// `variant` and `target` go into the id: a fixed word, and a field, operand or arm, never code.
+    pub fn new(
+        function: &'w Function,
+        variant: &'static str,
+        target: impl Into<String>,
+        description: impl Into<String>,
+    ) -> Self {
+        let (target, description) = (target.into(), description.into());
+        Self {
+            function,
+            variant,
+            target,
+            description,
+            note: None,
+            since: 1,
+            needs_own_build: false,
+            changes: Vec::new(),
+        }
+    }
+
+    pub fn variant(&self) -> &'static str {
+        self.variant
+    }
+
+    /// Adds what a reviewer should know.
+    #[must_use]
+    pub fn note(self, note: Option<String>) -> Self {
+        Self {
+            note: note.or(self.note),
+            ..self
+        }
+    }
+
+    /// Gives the catalogue version that first made this kind of fault, where that is not 1.
+    #[must_use]
+    pub fn since(self, since: u32) -> Self {
+        Self { since, ..self }
+    }
+
+    /// Replaces some bytes inside `node`.
+    #[must_use]
+    pub fn splice(mut self, node: Node<'w>, range: Range<usize>, text: impl Into<String>) -> Self {
+        let mut replacement: String = text.into();
+        if node
+            .file
+            .text
+            .split_once('\n')
+            .is_some_and(|(first_line, _)| first_line.ends_with('\r'))
+        {
+            replacement = replacement.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        self.changes.push((node, Edit { range, replacement }));
+        self
+    }
+
+    /// Replaces a node by code of the same sort, minding a field in shorthand and an arm's comma.
+    #[must_use]
+    pub fn replace(self, node: Node<'w>, text: impl Into<String>) -> Self {
+        let mut text = text.into();
+        match node.parent() {
+            Some(field) if field.is(Kind::FieldValue) && !field.text().contains(':') => {
+                text = format!("{}: {text}", field.name());
+            }
+            Some(arm) if arm.is(Kind::Arm) && arm.body() == Some(node) => {
+                let has_comma = node.file.text[node.range().end..]
+                    .trim_start()
+                    .starts_with(',');
+                let is_block = text.starts_with('{') && text.ends_with('}');
+                if !has_comma && !is_block {
+                    text = format!("{{ {text} }}");
+                }
+            }
+            Some(holder) if needs_braces(holder, node) && !text.starts_with('{') => {
+                text = format!("{{ {text} }}")
+            }
+            _ => {}
+        }
+        self.splice(node, node.range(), text)
+    }
+
+    /// Replaces an expression's value. Where a local's type may be inferred from it, it stays as dead code.
+    #[must_use]
+    pub fn overrule(self, value: Node<'w>, text: &str) -> Self {
+        if !settles_a_type(value) {
+            return self.replace(value, text);
+        }
+        let choice = format!("if true {{ {text} }} else {{ {} }}", value.text());
+        let is_operand = value.parent().is_some_and(|parent| {
+            matches!(
+                parent.kind(),
+                Kind::Binary | Kind::Unary | Kind::MethodCall | Kind::Field | Kind::Try
+            )
+        });
+        self.replace(
+            value,
+            if is_operand {
+                format!("({choice})")
+            } else {
+                choice
+            },
+        )
+    }
+
+    /// Replaces the name of a call, field or path, or the operator of a binary expression.
+    #[must_use]
+    pub fn rename(self, node: Node<'w>, name: impl Into<String>) -> Self {
+        let start = node.file.nodes[node.index as usize].name_start as usize;
+        self.splice(node, start..start + node.name().len(), name)
+    }
+
+    /// Cuts anything that can be iterated over down to its first item.
+    #[must_use]
+    pub fn first_only(self, items: Node<'w>) -> Self {
+        self.replace(
+            items,
+            format!("IntoIterator::into_iter({}).take(1)", items.text()),
+        )
+    }
+
+    /// Takes away a statement, or an expression whose value is `()` or unused.
+    ///
+    /// Code that a local's type may be inferred from stays, under `if false`.
+    #[must_use]
+    pub fn remove(self, node: Node<'w>) -> Self {
+        let node = node
+            .parent()
+            .filter(|parent| parent.is(Kind::Statement))
+            .unwrap_or(node);
+        if settles_a_type(node) {
+            return self.disable(node);
+        }
+        let in_block = node.parent().is_some_and(|parent| parent.is(Kind::Block));
+        self.replace(node, if in_block { "" } else { "{}" })
+    }
+
+    /// Keeps a statement, or an expression of type `()`, from ever running.
+    #[must_use]
+    pub fn disable(self, node: Node<'w>) -> Self {
+        self.only_if(node, "false")
+    }
+
+    /// Runs a statement, or an expression of type `()`, only under a condition.
+    #[must_use]
+    pub fn only_if(self, node: Node<'w>, condition: &str) -> Self {
+        let node = node
+            .parent()
+            .filter(|parent| parent.is(Kind::Statement))
+            .unwrap_or(node);
+        let end = if node.text().ends_with([';', '}']) {
+            ""
+        } else {
+            ";"
+        };
+        self.replace(node, format!("if {condition} {{ {}{end} }}", node.text()))
+    }
+
+    /// Puts whole statements before a statement, a `let` or a block's tail.
+    #[must_use]
+    pub fn insert_before(self, statement: Node<'w>, text: &str) -> Self {
+        let start = statement.range().start;
+        let before = &statement.file.text[statement.file.line_start(start)..start];
+        let gap = if before.trim().is_empty() {
+            format!("\n{before}")
+        } else {
+            " ".to_owned()
+        };
+        let binds = text.starts_with("let ");
+        let holder = if statement.is(Kind::Statement) && !binds {
+            Some(statement)
+        } else {
+            statement.parent()
+        };
+        self.splice(
+            holder.unwrap_or(statement),
+            start..start,
+            format!("{text}{gap}"),
+        )
+    }
+}
+
+/// Whether only a block may stand in a node's place.
+fn needs_braces(holder: Node<'_>, node: Node<'_>) -> bool {
+    match holder.kind() {
+        Kind::If => holder.condition() != Some(node),
+        Kind::Let => holder.else_branch() == Some(node),
+        Kind::For | Kind::While | Kind::Loop | Kind::Function => holder.last_child() == Some(node),
+        _ => false,
+    }
+}
+
+/// Whether code uses a local from outside it that was declared without a full type, as by `Vec::new()`.
+fn settles_a_type(code: Node<'_>) -> bool {
+    let is_filled_elsewhere = |binding: Node<'_>| {
+        let calls = binding
+            .uses()
+            .filter(|used| used.range().end < code.range().start)
+            .filter_map(Node::parent);
+        let mut fills = calls.filter(|call| matches!(call.name(), "push" | "push_back" | "insert"));
+        fills.any(|fill| {
+            fill.arguments()
+                .all(|value| !value.is(Kind::Literal) && !is_open_ended(value))
+        })
+    };
+    let mut outer_locals = code
+        .walk()
+        .filter_map(Node::binding)
+        .filter(|binding| !code.contains(*binding));
+    outer_locals.any(
+        |binding| match (binding.declared_type(), binding.parent()) {
+            (Some(ty), _) => {
+                ty.walk().any(|part| part.is("_"))
+                    && binding
+                        .initialiser()
+                        .is_none_or(|value| value.name() != "collect")
+            }
+            (None, Some(holder)) if holder.is(Kind::Let) => {
+                holder.child(1).is_none_or(is_open_ended) && !is_filled_elsewhere(binding)
+            }
+            _ => false,
+        },
+    )
+}
+
+fn is_open_ended(value: Node<'_>) -> bool {
+    match value.kind() {
+        Kind::Call => {
+            matches!(value.name(), "new" | "default" | "with_capacity")
+                && value.qualifier() != Some("Self")
+        }
+        Kind::Macro => value.child(0).is_none_or(is_open_ended),
+        Kind::MethodCall => matches!(value.name(), "collect" | "into"),
+        Kind::Closure => true,
+        _ => value.text() == "None",
+    }
+}

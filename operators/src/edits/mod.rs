@@ -1,0 +1,4 @@
+//! The edits that several operators share.
+
+pub(crate) mod dropping;
+pub(crate) mod omit;
