@@ -1,30 +1,32 @@
-//! Holds each fixture's mutants to the `//~` comments in it, and compiles every one of them.
+//! Compares each fixture's mutants with the diff beside it, and compiles every one of them.
 //!
 //! A fixture is a one-file crate. `fixtures/join-drop.rs` and `fixtures/join-drop.CASE.rs` are
-//! checked for that operator alone, any other file for all. A line where mutants start ends with
-//! one `//~ SENTENCE` for each; every other line must have none. `BLESS=1` rewrites the comments.
+//! checked for that operator alone, any other file for all. `NAME.diff` shows each mutant of
+//! `NAME.rs`; `UPDATE_EXPECT=1` rewrites it, and `FIXTURE=PREFIX` chooses some fixtures.
 
 mod support;
 
-use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use expect_test::expect_file;
 use mutate_model::Mutant;
 use mutate_operators::catalogue;
+use similar::{Algorithm, ChangeTag, capture_diff_slices};
 use support::{compile_errors, mutants_of, switched};
 
-const MARK: &str = " //~ ";
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
 
-/// `FIXTURE=PREFIX` chooses some.
 fn fixtures() -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     let prefix = env::var("FIXTURE").unwrap_or_default();
-    let paths = fs::read_dir(folder)
+    let paths = fs::read_dir(folder())
         .unwrap()
         .map(|entry| entry.unwrap().path());
     let mut paths: Vec<_> = paths
-        .filter(|path| name_of(path).starts_with(&prefix))
+        .filter(|path| name_of(path).starts_with(&prefix) && name_of(path).ends_with(".rs"))
         .collect();
     paths.sort();
     assert!(!paths.is_empty());
@@ -35,13 +37,9 @@ fn name_of(fixture: &Path) -> &str {
     fixture.file_name().unwrap().to_str().unwrap()
 }
 
-/// The fixture's code without its marks, and the mutants that it is about.
+/// The fixture's code, and the mutants that it is about.
 fn load(fixture: &Path) -> (String, Vec<Mutant>) {
-    let text = fs::read_to_string(fixture).unwrap();
-    let code: String = text
-        .lines()
-        .map(|line| format!("{}\n", line.split(MARK).next().unwrap()))
-        .collect();
+    let code = fs::read_to_string(fixture).unwrap();
     let subject = name_of(fixture).split('.').next().unwrap();
     let mut mutants = mutants_of(&code);
     if catalogue().iter().any(|operator| operator.name == subject) {
@@ -50,39 +48,35 @@ fn load(fixture: &Path) -> (String, Vec<Mutant>) {
     (code, mutants)
 }
 
-fn marked(code: &str, mutants: &[Mutant]) -> String {
-    let mut marks: BTreeMap<usize, String> = BTreeMap::new();
+/// The ids are shown too, since users keep them in their baselines.
+fn diffs(code: &str, mutants: &[Mutant]) -> String {
+    let mut page = format!("{} mutants\n", mutants.len());
     for mutant in mutants {
-        *marks.entry(mutant.line).or_default() += &format!("{MARK}{}", mutant.description);
-    }
-    let lines = code.lines().zip(1..);
-    lines
-        .map(|(line, number)| format!("{line}{}\n", marks.remove(&number).unwrap_or_default()))
-        .collect()
-}
-
-#[test]
-fn mutants_start_on_the_marked_lines_and_nowhere_else() {
-    let mut differences = Vec::new();
-    for fixture in fixtures() {
-        let (code, mutants) = load(&fixture);
-        let found = marked(&code, &mutants);
-        if env::var_os("BLESS").is_some() {
-            fs::write(&fixture, &found).unwrap();
-        }
-        let expected = fs::read_to_string(&fixture).unwrap();
-        for ((expected, found), line) in expected.lines().zip(found.lines()).zip(1..) {
-            if expected != found {
-                differences.push(format!(
-                    "{}:{line}\n- {}\n+ {}",
-                    name_of(&fixture),
-                    expected.trim(),
-                    found.trim()
-                ));
+        let (line, id, operator) = (mutant.line, &mutant.id, &mutant.operator);
+        writeln!(
+            page,
+            "\n@@ {line} @@ {id} {operator}: {}",
+            mutant.description
+        )
+        .unwrap();
+        let mutated = mutant.apply_to(code).unwrap();
+        let [old, new] = [code, &mutated].map(|text| text.lines().collect::<Vec<_>>());
+        let hunks = capture_diff_slices(Algorithm::Myers, &old, &new);
+        for change in hunks.iter().flat_map(|hunk| hunk.iter_changes(&old, &new)) {
+            if change.tag() != ChangeTag::Equal {
+                writeln!(page, "{}{}", change.tag(), change.value().trim_end()).unwrap();
             }
         }
     }
-    assert!(differences.is_empty(), "{}", differences.join("\n"));
+    page
+}
+
+#[test]
+fn each_fixture_gives_the_mutants_of_its_diff() {
+    for fixture in fixtures() {
+        let (code, mutants) = load(&fixture);
+        expect_file![fixture.with_extension("diff")].assert_eq(&diffs(&code, &mutants));
+    }
 }
 
 #[test]
@@ -104,12 +98,7 @@ fn every_mutant_compiles_as_a_patch_and_behind_its_switch() {
 #[test]
 fn every_operator_has_a_fixture_in_which_it_fires() {
     for operator in catalogue() {
-        let fixture = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join(format!("tests/fixtures/{}.rs", operator.name));
-        assert!(
-            fs::read_to_string(fixture).is_ok_and(|text| text.contains(MARK)),
-            "{}",
-            operator.name
-        );
+        let (_, mutants) = load(&folder().join(format!("{}.rs", operator.name)));
+        assert!(!mutants.is_empty(), "{}", operator.name);
     }
 }
