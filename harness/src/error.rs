@@ -47,12 +47,12 @@ pub enum Error {
 }
 
 /// Names the action and the path in an I/O error.
-pub(crate) trait Doing<T> {
-    fn doing(self, action: &'static str, path: impl AsRef<Path>) -> Result<T>;
+pub(crate) trait IoContext<T> {
+    fn context(self, action: &'static str, path: impl AsRef<Path>) -> Result<T>;
 }
 
-impl<T, Cause: Into<io::Error>> Doing<T> for std::result::Result<T, Cause> {
-    fn doing(self, action: &'static str, path: impl AsRef<Path>) -> Result<T> {
+impl<T, Cause: Into<io::Error>> IoContext<T> for std::result::Result<T, Cause> {
+    fn context(self, action: &'static str, path: impl AsRef<Path>) -> Result<T> {
         self.map_err(|cause| Error::Io {
             action,
             path: path.as_ref().to_owned(),

@@ -1,42 +1,54 @@
-//! Edits and a suite in, evidence out. Knows no syntax tree and no operator.
+//! Builds and tests edited copies of a cargo workspace, and returns a verdict for each edit.
 //!
-//! - `tree` snapshots the user's files and checks them out as worktrees.
-//! - `cargo` builds a worktree and captures the commands that `cargo test` would run.
-//! - `suite` runs those commands and reads their output.
-//! - `judge` turns test runs into verdicts, behind switches or with one build for each mutant.
+//! The harness knows no syntax tree and no operator. Each module imports only those above it:
+//!
+//! - `cache` keeps worktrees, builds and verdicts between runs.
+//! - `process` runs child processes under limits, and leaves none behind.
+//! - `git` snapshots the user's files, and reads earlier commits.
+//! - `checkout` makes worktrees of a snapshot.
+//! - `suite` runs test binaries and parses their output.
+//! - `cargo` builds a worktree, and captures the commands that `cargo test` would run.
+//! - `instrument` writes many mutants into one file, each behind a run-time switch.
+//! - `judge` turns test runs into verdicts.
 //! - `proof` compares optimised code, to show that a mutant is equivalent.
-//! - `workshop` runs a user's own commands on edited trees, for cases and for ranking fixes.
-//! - `process` runs everything under limits, and leaves nothing behind.
-//!
-//! The items here serve the other `mutate-*` packages only, and may change in any release.
+//! - `overlay` builds and runs generated tests.
+//! - `commands` runs a user's own commands on edited trees, for cases and for ranking fixes.
 
 mod cache;
 mod cargo;
+mod checkout;
+mod commands;
+mod compat;
 mod error;
+mod evidence;
+mod git;
+mod harness;
+mod instrument;
 mod judge;
-mod lab;
-mod layout;
-mod owned;
+mod options;
+mod overlay;
 mod parallel;
 mod process;
 mod proof;
-mod shim;
-mod store;
 mod suite;
-mod tree;
-mod workshop;
 
-pub use cache::Cache;
-pub use error::Error;
-pub use judge::{Evidence, Findings, Request};
-pub use lab::{Lab, LabOptions};
-pub use owned::{
-    claim_folder, is_owned, is_writable, remove_owned, remove_owned_except, write_atomically,
+pub use cache::{
+    Cache, claim_folder, is_owned, is_writable, remove_drafts, remove_owned, remove_owned_except,
+    write_atomically,
 };
+pub use commands::{
+    BuildError, Checkout, CommandHarness, CommandLimits, Output, Status, TestName, TestReport,
+};
+pub use compat::*;
+pub use error::Error;
+pub use evidence::{Evidence, Findings, Proof};
+pub use git::{EarlierTree, Entry, Origin, Source, Tree, diff};
+pub use harness::Harness;
+pub use instrument::switched_source;
+pub use options::{HarnessOptions, Request};
+#[allow(unused_imports)]
+pub use overlay::*;
 pub use parallel::{share_out, side_by_side};
-pub use process::{catch_interrupts, shell_words};
-pub use proof::Proof;
-pub use shim::run_if_shim;
+pub use process::shim::run_if_shim;
+pub use process::{catch_interrupts, check_interrupt, shell_words};
 pub use suite::failure_pattern;
-pub use tree::{EarlierTree, Entry, Origin, Source, Tree, diff};
-pub use workshop::{Bound, Desk, Output, Setback, Status, TestName, TestReport, Workshop};

@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::build::failure;
 use super::messages::Messages;
 use super::{Build, BuildFailure, Cargo};
-use crate::error::{Doing, Result};
+use crate::checkout::Worktree;
+use crate::error::{IoContext, Result};
 use crate::process::{Invocation, Limits};
-use crate::suite::{BOARD_VARIABLE, Board, CommandSuite};
-use crate::tree::Worktree;
+use crate::suite::{CommandSuite, SWITCH_FILE_VARIABLE, SwitchFile};
 
 /// The folder of the project's binaries.
 const BINARIES_VARIABLE: &str = "MUTATE_BIN";
@@ -33,19 +33,19 @@ impl Cargo<'_> {
         &self,
         suite: &CommandSuite,
         worktree: &mut Worktree,
-        board: &Board,
+        switch_file: &SwitchFile,
         time: Option<Duration>,
     ) -> Built<Build> {
         let command = (self.command("build", worktree))
             .args(&self.arguments.for_cargo)
-            .env(BOARD_VARIABLE, board.path());
+            .env(SWITCH_FILE_VARIABLE, switch_file.path());
         let messages = match self.run_build(command, worktree, time)? {
             Ok(messages) => messages,
             Err(failure) => return Ok(Err(failure)),
         };
         let folders = Vec::from_iter(messages.executable_folders);
         let args = self.arguments.for_tests.get(1..).unwrap_or_default();
-        let program = suite.program(self.surroundings(worktree, &folders)?, args);
+        let program = suite.program(self.environment(worktree, &folders)?, args);
         Ok(Ok(Build {
             programs: [("command".to_owned(), program)].into(),
             rustdocs: Vec::new(),
@@ -56,14 +56,14 @@ impl Cargo<'_> {
 
     /// A command at the workspace's root that finds the executables in `folders` first, and for
     /// which cargo builds as it does for us.
-    pub(crate) fn surroundings(
+    pub(crate) fn environment(
         &self,
         worktree: &Worktree,
         folders: &[PathBuf],
     ) -> Result<Invocation> {
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths(folders.iter().cloned().chain(env::split_paths(&inherited)));
-        let path = (path.map_err(std::io::Error::other)).doing("use", &worktree.target)?;
+        let path = (path.map_err(std::io::Error::other)).context("use", &worktree.target)?;
         let usual = worktree.target.join("debug");
         let mut command = (self.command("build", worktree))
             .env("PATH", path)
@@ -72,7 +72,7 @@ impl Cargo<'_> {
         Ok(command)
     }
 
-    fn run_build(
+    pub(super) fn run_build(
         &self,
         command: Invocation,
         worktree: &mut Worktree,

@@ -12,14 +12,14 @@ use mutate_model::{Reason, digest};
 use super::messages::Messages;
 use super::runtime::Runtime;
 use super::{CompileError, TestArguments, Toolchain};
-use crate::error::{Doing, Result};
-use crate::process::{Ending, Finished, Invocation, Limits, Supervisor, last_lines};
-use crate::shim::{
+use crate::checkout::Worktree;
+use crate::error::{IoContext, Result};
+use crate::process::shim::{
     CAPTURE_VARIABLE, INSTRUMENTED_VARIABLE, SLOT_VARIABLE, SWITCH_VARIABLE, Shim,
     WRAPPER_VARIABLE, switch_args,
 };
-use crate::suite::{BOARD_VARIABLE, Board, Kind, Program};
-use crate::tree::Worktree;
+use crate::process::{Ending, Finished, Invocation, Limits, Supervisor, last_lines};
+use crate::suite::{Kind, Program, SWITCH_FILE_VARIABLE, SwitchFile};
 
 /// Signs that the machine, not the source, stopped the compiler.
 const MACHINE_FAULTS: [&str; 4] = [
@@ -123,22 +123,22 @@ impl<'a> Cargo<'a> {
 
     /// Hash of what chiefly decides how dependencies are built. It is a guess, and no verdict may
     /// rest on it.
-    pub(crate) fn recipe(&self, worktree: &Worktree) -> String {
+    pub(crate) fn dependency_hash(&self, worktree: &Worktree) -> String {
         let files = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"]
             .map(|name| fs::read_to_string(worktree.workspace.join(name)).unwrap_or_default());
         let flags = [self.toolchain.fingerprint()];
         digest(files.iter().chain(&flags).chain(&self.arguments.for_cargo))
     }
 
-    /// Builds the suite. `board` counts the sites that build scripts and macros reach.
+    /// Builds the suite. `switch_file` counts the sites that build scripts and macros reach.
     pub(crate) fn build(
         &self,
         worktree: &mut Worktree,
-        board: &Board,
+        switch_file: &SwitchFile,
         time: Option<Duration>,
     ) -> Result<std::result::Result<Build, BuildFailure>> {
         if let Some(suite) = &self.arguments.command {
-            return self.build_for_command(suite, worktree, board, time);
+            return self.build_for_command(suite, worktree, switch_file, time);
         }
         let captures = self.supervisor.scratch()?;
         // Cargo splits a runner at spaces, so the shim is found on the path.
@@ -156,12 +156,12 @@ impl<'a> Cargo<'a> {
         .env(
             "PATH",
             path.map_err(std::io::Error::other)
-                .doing("use", &self.shims)?,
+                .context("use", &self.shims)?,
         )
         .env(&self.toolchain.runner_variable, Shim::Runner.name())
         .env("RUSTDOC", self.shims.join(Shim::Rustdoc.name()))
         .env(CAPTURE_VARIABLE, captures.path())
-        .env(BOARD_VARIABLE, board.path());
+        .env(SWITCH_FILE_VARIABLE, switch_file.path());
         let limits = Limits {
             time,
             keep_all_output: true,

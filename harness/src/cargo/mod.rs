@@ -4,14 +4,17 @@
 mod arguments;
 mod binaries;
 mod build;
+mod doctests;
 mod messages;
 mod optimised;
 mod runtime;
 mod seed;
 mod toolchain;
+mod unit_tests;
 
 pub(crate) use arguments::TestArguments;
 pub(crate) use build::{Build, BuildFailure, Cargo};
+pub(crate) use doctests::Doctests;
 pub(crate) use messages::CompileError;
 pub(crate) use optimised::{Compiled, Crates};
 pub(crate) use seed::{seed_incremental_cache, seed_instrumented_cache, seed_target};

@@ -7,10 +7,10 @@ use cargo_metadata::Message;
 
 use super::Cargo;
 use super::messages::local_package_name;
+use crate::cache::remove;
+use crate::checkout::Worktree;
 use crate::error::Result;
-use crate::owned::remove;
 use crate::process::{Finished, Limits};
-use crate::tree::Worktree;
 
 const FLAGS: [&str; 3] = [
     "-Ccodegen-units=1",

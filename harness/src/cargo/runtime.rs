@@ -7,10 +7,10 @@ use mutate_model::digest;
 use tempfile::TempDir;
 
 use super::Toolchain;
-use crate::error::{Doing, Error, Result};
-use crate::owned::{remove, write_atomically};
+use crate::cache::{remove, write_atomically};
+use crate::error::{Error, IoContext, Result};
+use crate::process::shim::SWITCH_CRATE;
 use crate::process::{Invocation, Supervisor};
-use crate::shim::SWITCH_CRATE;
 
 const SWITCH_SOURCE: &str = include_str!("../../runtime/switch.rs");
 const HASH_ORDER_SOURCE: &str = include_str!("../../runtime/hash_order.rs");
@@ -32,21 +32,21 @@ impl Runtime {
         folder: PathBuf,
     ) -> Result<Self> {
         let target = toolchain.target.as_deref().unwrap_or_default();
-        let receipt = folder.join(digest([
+        let record = folder.join(digest([
             SWITCH_SOURCE,
             HASH_ORDER_SOURCE,
             &toolchain.version,
             target,
         ]));
-        if !receipt.exists() {
+        if !record.exists() {
             remove(&folder)?;
             compile(toolchain, &folder)?;
-            write_atomically(&receipt, "")?;
+            write_atomically(&record, "")?;
         }
         // The loader splits its list at spaces and colons, which the cache's path may hold.
         let links = supervisor.scratch()?;
         let link = links.path().join(HASH_ORDER_LIBRARY);
-        symlink(folder.join(HASH_ORDER_LIBRARY), &link).doing("create", &link)?;
+        symlink(folder.join(HASH_ORDER_LIBRARY), &link).context("create", &link)?;
         let loads =
             link.exists() && target.is_empty() && !link.to_string_lossy().contains([' ', ':']);
         Ok(Self {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::error::{Doing, Result};
-use crate::owned::remove;
+use crate::cache::remove;
+use crate::error::{IoContext, Result};
 use crate::process::check_interrupt;
-use crate::shim::INSTRUMENTED_CACHE;
+use crate::process::shim::INSTRUMENTED_CACHE;
 
 /// Copies `from` to `to`, with its dates, and without what was built from `local_packages`: a
 /// copy of that could pass for fresh, and run another worker's mutant.
@@ -29,11 +29,11 @@ pub(crate) fn seed_target(from: &Path, to: &Path, local_packages: &[String]) -> 
     remove(&draft)?;
     for entry in WalkDir::new(from).into_iter().filter_entry(is_shared) {
         check_interrupt()?;
-        let entry = entry.doing("read", from)?;
+        let entry = entry.context("read", from)?;
         let copy = rebased(entry.path(), from, &draft);
-        copy_entry(&entry, &copy).doing("copy", entry.path())?;
+        copy_entry(&entry, &copy).context("copy", entry.path())?;
     }
-    fs::rename(&draft, to).doing("create", to)
+    fs::rename(&draft, to).context("create", to)
 }
 
 /// Starts the shared build's incremental cache from the unmutated build's, where it has none yet.

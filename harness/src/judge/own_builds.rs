@@ -5,16 +5,18 @@ use std::time::Instant;
 
 use mutate_model::{Judgement, Reason};
 
-use super::Session;
-use super::bench::Bench;
-use super::survey::Suite;
-use super::trial::Trial;
+use super::coverage::Suite;
+use super::executor::TestExecutor;
+use super::mutant_run::MutantRun;
+use super::session::Session;
 use super::unmutated::{self, Unmutated};
-use crate::cargo::{Build, BuildFailure, seed_target};
+use crate::cache::Reuse;
+use crate::cargo::{Build, BuildFailure, Doctests, seed_target};
+use crate::checkout::Worktree;
 use crate::error::{Error, Result};
+use crate::evidence::Evidence;
 use crate::parallel::share_out;
-use crate::suite::{Doctests, Test};
-use crate::tree::Worktree;
+use crate::suite::Test;
 
 /// A further worker starts with a cold build of the workspace, which only this many mutants repay.
 const MUTANTS_WORTH_A_WORKER: usize = 8;
@@ -53,7 +55,7 @@ pub(super) fn judge(
         },
     );
 
-    let court = Court {
+    let context = OwnBuildContext {
         session,
         unmutated,
         suite,
@@ -62,16 +64,10 @@ pub(super) fn judge(
     share_out(workers, sites.iter(), |worker, &site| {
         worker.check(session)?;
         let started = Instant::now();
-        let (judgement, log) = court.judge(&mut worker.worktree, site)?;
-        session.conclude(
-            site,
-            Judgement {
-                own_build: true,
-                seconds: started.elapsed().as_secs_f64(),
-                ..judgement
-            },
-            log,
-        )
+        let (mut evidence, reuse) = context.judge(&mut worker.worktree, site)?;
+        evidence.judgement.own_build = true;
+        evidence.judgement.seconds = started.elapsed().as_secs_f64();
+        session.conclude_with(site, evidence, reuse)
     })
     .map(drop)
 }
@@ -92,7 +88,7 @@ impl Worker<'_> {
     }
 }
 
-struct Court<'a> {
+struct OwnBuildContext<'a> {
     session: &'a Session<'a>,
     unmutated: &'a Unmutated,
     suite: &'a Suite,
@@ -100,14 +96,14 @@ struct Court<'a> {
     quiet: RwLock<()>,
 }
 
-impl Court<'_> {
-    fn judge(&self, worktree: &mut Worktree, site: usize) -> Result<(Judgement, String)> {
+impl OwnBuildContext<'_> {
+    fn judge(&self, worktree: &mut Worktree, site: usize) -> Result<(Evidence, Reuse)> {
         let session = self.session;
         let mutant = session.mutant(site);
         let pristine = session.source(mutant);
         let mutated = mutant
             .apply_to(pristine)
-            .map_err(|misfit| Error::Tool(misfit.to_string()))?;
+            .map_err(|error| Error::Tool(error.to_string()))?;
         let added_lines =
             mutated.lines().count().cast_signed() - pristine.lines().count().cast_signed();
         worktree.edit([(mutant.file.clone(), mutated)])?;
@@ -116,13 +112,14 @@ impl Court<'_> {
             "## build, with the patch alone\n$ {}\n",
             session.command_line
         );
-        let (judgement, log) = match session.cargo.build(
+        let (mut evidence, reuse) = match session.cargo.build(
             worktree,
-            &session.idle_board()?,
+            &session.idle_switch_file()?,
             Some(self.unmutated.build_limit),
         )? {
             Ok(build) if build.rebuilt.is_empty() => {
-                no_build("cargo took the patched tree for unchanged")
+                let why = "cargo did not rebuild the patched tree";
+                without_tests(Reason::Build, why, why.to_owned())
             }
             Ok(build) => self.test(worktree, build, site, added_lines)?,
             Err(failure) => {
@@ -138,13 +135,11 @@ impl Court<'_> {
                         (*reason, error.unwrap_or("the build failed"))
                     }
                 };
-                (
-                    Judgement::new(reason, Some(detail.to_owned())),
-                    failure.output(),
-                )
+                without_tests(reason, detail, failure.output())
             }
         };
-        Ok((judgement, format!("{heading}\n{log}")))
+        evidence.log.insert_str(0, &format!("{heading}\n"));
+        Ok((evidence, reuse))
     }
 
     /// Doctests must be compiled again, so they wait until the other tests have had their say.
@@ -154,57 +149,56 @@ impl Court<'_> {
         build: Build,
         site: usize,
         added_lines: isize,
-    ) -> Result<(Judgement, String)> {
+    ) -> Result<(Evidence, Reuse)> {
         let (built, documented): (Vec<&Test>, Vec<&Test>) = self
             .suite
             .tests
             .iter()
             .partition(|test| build.programs.contains_key(&test.program));
-        let bench = Bench {
+        let executor = TestExecutor {
             session: self.session,
             worktree,
             programs: &build.programs,
             own_build: true,
-            tidy_each: true,
+            restore_after_each: true,
         };
-        let mut trial = Trial::new(&bench, site, built, added_lines);
-        self.finish(&mut trial, &bench)?;
-        if documented.is_empty() || trial.is_decided(&bench) {
-            return Ok(trial.conclude(&bench));
+        let mut mutant_run = MutantRun::new(&executor, site, built, added_lines);
+        self.finish(&mut mutant_run, &executor)?;
+        if documented.is_empty() || mutant_run.is_decided(&executor) {
+            return Ok(mutant_run.conclude(&executor));
         }
         let mut doctests = Doctests::compile(
             &self.session.cargo,
             &build.rustdocs,
-            &self.session.idle_board()?,
+            &self.session.idle_switch_file()?,
         )?;
         doctests.programs.extend(build.programs.clone());
-        let bench = Bench {
+        let executor = TestExecutor {
             programs: &doctests.programs,
-            ..bench
+            ..executor
         };
-        trial.add_tests(&bench, documented);
-        self.finish(&mut trial, &bench)?;
-        Ok(trial.conclude(&bench))
+        mutant_run.add_tests(&executor, documented);
+        self.finish(&mut mutant_run, &executor)?;
+        Ok(mutant_run.conclude(&executor))
     }
 
-    fn finish(&self, trial: &mut Trial, bench: &Bench) -> Result<()> {
-        while !trial.is_done(bench) {
+    fn finish(&self, mutant_run: &mut MutantRun, executor: &TestExecutor) -> Result<()> {
+        while !mutant_run.is_done(executor) {
             let alone = self.suite.serial.then(|| self.quiet.write());
             let beside_others = alone.is_none().then(|| self.quiet.read());
-            trial.advance(bench, false)?;
+            mutant_run.advance(executor, false)?;
             drop((alone, beside_others));
-            if !trial.is_done(bench) {
+            if !mutant_run.is_done(executor) {
                 let _alone = self.quiet.write();
-                trial.advance(bench, true)?;
+                mutant_run.advance(executor, true)?;
             }
         }
         Ok(())
     }
 }
 
-fn no_build(why: &str) -> (Judgement, String) {
-    (
-        Judgement::new(Reason::Build, Some(why.to_owned())),
-        why.to_owned(),
-    )
+fn without_tests(reason: Reason, detail: &str, log: String) -> (Evidence, Reuse) {
+    let judgement = Judgement::new(reason, Some(detail.to_owned()));
+    let reuse = Reuse::of(&judgement);
+    (Evidence { judgement, log }, reuse)
 }

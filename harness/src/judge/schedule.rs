@@ -25,13 +25,13 @@ pub(super) fn batches<'a>(mutant: &Mutant, mut tests: Vec<&'a Test>) -> VecDeque
     for test in &tests {
         start_up
             .entry(&test.program)
-            .and_modify(|least| *least = test.took.min(*least))
-            .or_insert(test.took);
+            .and_modify(|least| *least = test.duration.min(*least))
+            .or_insert(test.duration);
     }
     let of_function = words(&mutant.function);
     tests.sort_by_cached_key(|test| {
         let shared = words(&test.name).intersection(&of_function).count() as u32;
-        test.took / (1 + WORTH_OF_A_WORD * shared)
+        test.duration / (1 + WORTH_OF_A_WORD * shared)
     });
 
     let mut batches: VecDeque<Batch> = VecDeque::new();
@@ -40,9 +40,10 @@ pub(super) fn batches<'a>(mutant: &Mutant, mut tests: Vec<&'a Test>) -> VecDeque
         let first = tests.remove(0);
         let mut left = allowance;
         let fits = |test: &mut &Test| {
-            let may_join = first.sociable && test.sociable && test.program == first.program;
+            let may_join =
+                first.can_share_process && test.can_share_process && test.program == first.program;
             let rest = left
-                .checked_sub(test.took - start_up[test.program.as_str()])
+                .checked_sub(test.duration - start_up[test.program.as_str()])
                 .filter(|_| may_join);
             rest.map(|rest| left = rest).is_some()
         };

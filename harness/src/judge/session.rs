@@ -1,27 +1,23 @@
-//! Takes mutants through the stages, and holds what the stages share.
+//! What the stages of one run share.
 
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use mutate_model::{Event, Judgement, Mutant, Reason, Stage, TestCode, Timings};
+use mutate_model::{Event, Judgement, Mutant, Stage, TestCode, Timings};
 
-use super::shared_build::Builder;
-use super::twin::{self, Twin};
-use super::unmutated::{self, Unmutated};
-use super::{Evidence, Findings, Request, own_builds, switched};
+use crate::cache::{Reuse, Store, layout};
 use crate::cargo::Cargo;
-use crate::error::{Error, Result};
-use crate::lab::LabOptions;
-use crate::layout;
-use crate::parallel::side_by_side;
-use crate::store::Store;
-use crate::suite::{Board, Runner};
-use crate::tree::{Snapshot, Worktree};
+use crate::checkout::Worktree;
+use crate::error::Result;
+use crate::evidence::{Evidence, Findings};
+use crate::git::Snapshot;
+use crate::options::{HarnessOptions, Request};
+use crate::suite::{Runner, SwitchFile};
 
 pub(crate) struct Session<'a> {
     pub(crate) request: Request<'a>,
-    pub(crate) options: &'a LabOptions,
+    pub(crate) options: &'a HarnessOptions,
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) cargo: Cargo<'a>,
     pub(crate) command_line: String,
@@ -32,88 +28,6 @@ pub(crate) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(crate) fn judge_all(&self) -> Result<()> {
-        let mut worktree = self.worktree(0)?;
-        let sites = self.reject_misfits(&worktree)?;
-        let mut builder = Builder::new(self, &worktree, sites)?;
-        let unmutated = self.check_unmutated(&mut worktree, &mut builder)?;
-        let (shared, suite) = builder.build_and_survey(&mut worktree, &unmutated)?;
-        self.note(|findings| self.store.save_summary(findings))?;
-        for &site in &shared.not_compiled {
-            let why = format!("`{}` does not compile this code", self.command_line);
-            self.conclude(
-                site,
-                Judgement::new(Reason::NotCompiled, Some(why.clone())),
-                why,
-            )?;
-        }
-        self.timed(Stage::Switched, || {
-            switched::judge(self, &worktree, &shared, &suite)
-        })?;
-        if shared.own_builds.is_empty() {
-            return Ok(());
-        }
-        self.timed(Stage::OwnBuilds, || {
-            own_builds::judge(self, worktree, &shared.own_builds, &unmutated, &suite)
-        })
-    }
-
-    /// Builds and tests the unmutated tree. Where that can be done in a twin, `builder` starts on
-    /// the shared build in `first` meanwhile.
-    fn check_unmutated(&self, first: &mut Worktree, builder: &mut Builder) -> Result<Unmutated> {
-        let started = Instant::now();
-        let recipe = self.cargo.recipe(first);
-        (self.observer)(Event::Stage(Stage::UnmutatedBuild));
-        if let Some(mut twin) = Twin::open(self, first, &recipe)? {
-            let (built, attempt) = side_by_side(
-                || self.clocked(Stage::UnmutatedBuild, || twin.build(self)),
-                || self.clocked(Stage::SharedBuild, || builder.start_early(first)),
-            );
-            attempt?;
-            if let Some(build) = built? {
-                return unmutated::check(self, &twin.worktree, &build, started.elapsed());
-            }
-            builder.start_over(first)?;
-        }
-        let build = self.clocked(Stage::UnmutatedBuild, || unmutated::build(self, first))?;
-        twin::allow(self, recipe, &build)?;
-        unmutated::check(self, first, &build, started.elapsed())
-    }
-
-    /// Gives Invalid to mutants whose edits cannot be made, and returns the others' sites.
-    fn reject_misfits(&self, worktree: &Worktree) -> Result<Vec<usize>> {
-        for (file, text) in self.request.sources {
-            let copy = worktree
-                .locate(file)
-                .and_then(|path| std::fs::read(path).ok());
-            if copy.is_some_and(|copy| copy != text.as_bytes()) {
-                return Err(Error::Tool(format!(
-                    "{file} changed while it was being read. Run again."
-                )));
-            }
-        }
-        let mut sites = Vec::new();
-        for (site, mutant) in self.request.mutants.iter().enumerate() {
-            let why = match (
-                mutant.apply_to(self.source(mutant)),
-                worktree.locate(&mutant.file),
-            ) {
-                (Ok(_), Some(_)) => {
-                    sites.push(site);
-                    continue;
-                }
-                (Err(misfit), _) => misfit.to_string(),
-                (_, None) => format!("{} lies outside the repository", mutant.file),
-            };
-            self.conclude(
-                site,
-                Judgement::new(Reason::PatchFailed, Some(why.clone())),
-                why,
-            )?;
-        }
-        Ok(sites)
-    }
-
     pub(super) fn worktree(&self, worker: usize) -> Result<Worktree<'a>> {
         Worktree::check_out(self.snapshot, &layout::worker(self.slot, worker))
     }
@@ -143,9 +57,9 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// A board with no mutant active.
-    pub(super) fn idle_board(&self) -> Result<Board> {
-        Board::new(self.cargo.supervisor, self.request.mutants.len(), None)
+    /// A switch file with no mutant active.
+    pub(super) fn idle_switch_file(&self) -> Result<SwitchFile> {
+        SwitchFile::new(self.cargo.supervisor, self.request.mutants.len(), None)
     }
 
     pub(super) fn note<T>(&self, change: impl FnOnce(&mut Findings) -> T) -> T {
@@ -165,9 +79,18 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn conclude(&self, site: usize, judgement: Judgement, log: String) -> Result<()> {
+        let reuse = Reuse::of(&judgement);
+        self.conclude_with(site, Evidence { judgement, log }, reuse)
+    }
+
+    pub(super) fn conclude_with(
+        &self,
+        site: usize,
+        evidence: Evidence,
+        reuse: Reuse,
+    ) -> Result<()> {
         let mutant = self.mutant(site);
-        let evidence = Evidence { judgement, log };
-        self.store.save(mutant, &evidence)?;
+        self.store.save(mutant, &evidence, reuse)?;
         (self.observer)(Event::Judged(mutant, &evidence.judgement));
         self.note(|findings| findings.evidence.insert(mutant.id.clone(), evidence));
         Ok(())
@@ -179,7 +102,7 @@ impl<'a> Session<'a> {
     }
 
     /// Counts the time towards a stage, without announcing it.
-    fn clocked<T>(&self, stage: Stage, work: impl FnOnce() -> T) -> T {
+    pub(super) fn clocked<T>(&self, stage: Stage, work: impl FnOnce() -> T) -> T {
         let started = Instant::now();
         let answer = work();
         self.note(|findings| add_time(&mut findings.timings, stage, started.elapsed()));

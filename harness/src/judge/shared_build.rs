@@ -9,14 +9,14 @@ use std::time::{Duration, SystemTime};
 use mutate_model::Stage;
 use walkdir::WalkDir;
 
-use super::Session;
-use super::instrument::{Arm, Instrumented, PROBE_PREFIX, Placed};
-use super::survey::{self, Suite, Surveyed};
+use super::coverage::{self, Coverage, Suite};
+use super::session::Session;
 use super::unmutated::{SHORTEST_BUILD_LIMIT, Unmutated};
-use crate::cargo::{Build, BuildFailure, CompileError, seed_instrumented_cache};
-use crate::error::{Doing, Error, Result};
-use crate::suite::{Board, Doctests, Programs};
-use crate::tree::Worktree;
+use crate::cargo::{Build, BuildFailure, CompileError, Doctests, seed_instrumented_cache};
+use crate::checkout::Worktree;
+use crate::error::{Error, IoContext, Result};
+use crate::instrument::{Arm, Instrumented, PROBE_PREFIX, Placed};
+use crate::suite::{Programs, SwitchFile};
 
 /// The error for a constant that cannot be evaluated, as when it meets a switch.
 const EVALUATION_FAILED: &str = "[E0080]";
@@ -40,9 +40,9 @@ pub(super) struct Builder<'a> {
     /// By the file's real path: a file can be known under two names.
     sites_by_file: BTreeMap<String, Vec<usize>>,
     /// The mutants still thought to work behind a switch.
-    arms: BTreeMap<usize, Arm<'a>>,
+    arms: BTreeMap<usize, Arm>,
     /// Counts hits by build scripts and macros, over every attempt: a later one may find them fresh.
-    board: Board,
+    switch_file: SwitchFile,
     started: SystemTime,
     /// Made beside the unmutated build.
     early: Option<Attempt>,
@@ -71,12 +71,12 @@ impl<'a> Builder<'a> {
         let clock = session.slot.join("clock");
         let started = fs::write(&clock, "now")
             .and_then(|()| clock.metadata()?.modified())
-            .doing("write", &clock)?;
+            .context("write", &clock)?;
         Ok(Self {
             session,
             sites_by_file,
             arms,
-            board: session.idle_board()?,
+            switch_file: session.idle_switch_file()?,
             started,
             early: None,
         })
@@ -97,7 +97,7 @@ impl<'a> Builder<'a> {
         worktree.edit([])
     }
 
-    pub(super) fn build_and_survey(
+    pub(super) fn build_and_measure_coverage(
         mut self,
         worktree: &mut Worktree,
         unmutated: &Unmutated,
@@ -109,10 +109,10 @@ impl<'a> Builder<'a> {
             })?;
             let in_const_fn = self.in_const_fn().collect();
             match session.timed(Stage::Survey, || {
-                survey::survey(session, worktree, unmutated, &shared.programs, in_const_fn)
+                coverage::measure(session, worktree, unmutated, &shared.programs, in_const_fn)
             })? {
-                Surveyed::Passed(suite) => return Ok((shared, suite)),
-                Surveyed::ChangedBy(suspects) => {
+                Coverage::Passed(suite) => return Ok((shared, suite)),
+                Coverage::ChangedBy(suspects) => {
                     self.arms.retain(|site, _| !suspects.contains(site))
                 }
             }
@@ -121,10 +121,13 @@ impl<'a> Builder<'a> {
 
     fn build(&mut self, worktree: &mut Worktree, limit: Duration) -> Result<SharedBuild> {
         let mut build = self.build_dropping_suspects(worktree, limit)?;
-        let mut doctests = Doctests::compile(&self.session.cargo, &build.rustdocs, &self.board)?;
+        let mut doctests =
+            Doctests::compile(&self.session.cargo, &build.rustdocs, &self.switch_file)?;
         build.programs.append(&mut doctests.programs);
-        let (compiled, run_while_compiling) =
-            (self.compiled_sites(&worktree.target), self.board.hits()?);
+        let (compiled, run_while_compiling) = (
+            self.compiled_sites(&worktree.target),
+            self.switch_file.hits()?,
+        );
         let mut shared = SharedBuild {
             programs: build.programs,
             switched: Vec::new(),
@@ -159,7 +162,7 @@ impl<'a> Builder<'a> {
         )?;
         worktree.instrumented = true;
         seed_instrumented_cache(&worktree.target);
-        let built = (self.session.cargo).build(worktree, &self.board, Some(limit))?;
+        let built = (self.session.cargo).build(worktree, &self.switch_file, Some(limit))?;
         Ok(Attempt { files, built })
     }
 

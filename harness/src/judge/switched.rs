@@ -7,14 +7,14 @@ use std::collections::VecDeque;
 use std::iter;
 use std::time::{Duration, Instant};
 
-use super::Session;
-use super::bench::Bench;
+use super::coverage::Suite;
+use super::executor::TestExecutor;
+use super::mutant_run::MutantRun;
+use super::session::Session;
 use super::shared_build::SharedBuild;
-use super::survey::Suite;
-use super::trial::Trial;
+use crate::checkout::Worktree;
 use crate::error::Result;
 use crate::parallel::share_out;
-use crate::tree::Worktree;
 
 const SHORTEST_WAVE: Duration = Duration::from_secs(2);
 /// Workers idle at the end of a wave for as long as its last test runs.
@@ -26,58 +26,65 @@ pub(super) fn judge(
     shared: &SharedBuild,
     suite: &Suite,
 ) -> Result<()> {
-    let mut bench = Bench {
+    let mut executor = TestExecutor {
         session,
         worktree,
         programs: &shared.programs,
         own_build: false,
-        tidy_each: suite.writes_into_tree,
+        restore_after_each: suite.writes_into_tree,
     };
-    let start = |bench: &Bench, site: usize| {
+    let start = |executor: &TestExecutor, site: usize| {
         let reaching = suite
             .tests
             .iter()
             .filter(|test| test.hits.contains_key(&site));
-        Trial::new(bench, site, reaching.collect(), 0)
+        MutantRun::new(executor, site, reaching.collect(), 0)
     };
     let reaching_any = suite.tests.iter().filter(|test| !test.hits.is_empty());
-    let slowest = reaching_any.map(|test| test.took).max().unwrap_or_default();
+    let slowest = reaching_any
+        .map(|test| test.duration)
+        .max()
+        .unwrap_or_default();
     let wave_length = SHORTEST_WAVE.max(slowest * SLOWEST_TESTS_IN_A_WAVE);
-    let mut waiting: VecDeque<Trial> = shared
+    let mut waiting: VecDeque<MutantRun> = shared
         .switched
         .iter()
-        .map(|&site| start(&bench, site))
+        .map(|&site| start(&executor, site))
         .collect();
 
     while !waiting.is_empty() {
-        let workers = if suite.serial || bench.tidy_each {
+        let workers = if suite.serial || executor.restore_after_each {
             1
         } else {
             session.options.jobs
         };
         let deadline = Instant::now() + wave_length;
         let in_time = iter::from_fn(|| (Instant::now() < deadline).then(|| waiting.pop_front())?);
-        let mut wave = share_out(0..workers, in_time, |_, mut trial| {
-            trial.advance(&bench, false).map(|()| trial)
+        let mut wave = share_out(0..workers, in_time, |_, mut mutant_run| {
+            mutant_run.advance(&executor, false).map(|()| mutant_run)
         })?;
         wave.iter_mut()
-            .try_for_each(|trial| trial.advance(&bench, true))?;
+            .try_for_each(|mutant_run| mutant_run.advance(&executor, true))?;
 
-        if worktree.tidy()? {
+        if worktree.restore()? {
             // One mutant's tests may have read what another's wrote.
-            bench.tidy_each = true;
-            wave = wave.iter().map(|trial| start(&bench, trial.site)).collect();
+            executor.restore_after_each = true;
+            wave = wave
+                .iter()
+                .map(|mutant_run| start(&executor, mutant_run.site))
+                .collect();
         }
-        let (done, unfinished): (Vec<Trial>, Vec<Trial>) =
-            wave.into_iter().partition(|trial| trial.is_done(&bench));
+        let (done, unfinished): (Vec<MutantRun>, Vec<MutantRun>) = wave
+            .into_iter()
+            .partition(|mutant_run| mutant_run.is_done(&executor));
         unfinished
             .into_iter()
             .rev()
-            .for_each(|trial| waiting.push_front(trial));
-        for trial in done {
-            let site = trial.site;
-            let (judgement, log) = trial.conclude(&bench);
-            session.conclude(site, judgement, log)?;
+            .for_each(|mutant_run| waiting.push_front(mutant_run));
+        for mutant_run in done {
+            let site = mutant_run.site;
+            let (evidence, reuse) = mutant_run.conclude(&executor);
+            session.conclude_with(site, evidence, reuse)?;
         }
     }
     Ok(())

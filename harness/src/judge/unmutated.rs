@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use mutate_model::Stage;
 
-use super::Session;
-use crate::cargo::Build;
+use super::session::Session;
+use crate::cache::remove;
+use crate::cargo::{Build, Doctests};
+use crate::checkout::Worktree;
 use crate::error::{Error, Result};
-use crate::owned::remove;
 use crate::process::last_lines;
-use crate::suite::{Bounds, Doctests, Kind, Outcome, Program, Ran, Selection};
-use crate::tree::Worktree;
+use crate::suite::{Kind, Outcome, Program, RunSettings, Selection, TestRun, repeat};
 
 pub(super) const SHORTEST_BUILD_LIMIT: Duration = Duration::from_secs(600);
 
@@ -29,20 +29,22 @@ pub(super) struct Passing {
     pub(super) members: Vec<String>,
     /// Whether the tests pass only in a process each, as under nextest.
     pub(super) needs_process_per_test: bool,
-    pub(super) took: Duration,
+    pub(super) duration: Duration,
 }
 
 /// A test that cannot be part of the oracle.
-pub(super) struct Unfit {
+pub(super) struct ExcludedTest {
     pub(super) test: String,
     pub(super) why: String,
     pub(super) output: String,
 }
 
-impl Unfit {
-    pub(super) fn of(test: &str, flaky: bool, failed: &Ran) -> Self {
+impl ExcludedTest {
+    pub(super) fn of(test: &str, flaky: bool, failed: &TestRun) -> Self {
         let (why, output) = match &failed.outcome {
-            Outcome::Trouble(trouble) => (trouble.what.as_str(), failed.finished.tail(20)),
+            Outcome::Inconclusive(inconclusive) => {
+                (inconclusive.what.as_str(), failed.finished.tail(20))
+            }
             Outcome::Failed(failures) => {
                 let failure = failures
                     .iter()
@@ -96,7 +98,7 @@ pub(super) fn check(
 pub(super) fn build(session: &Session, worktree: &mut Worktree) -> Result<Build> {
     let built = session
         .cargo
-        .build(worktree, &session.idle_board()?, None)?;
+        .build(worktree, &session.idle_switch_file()?, None)?;
     built.map_err(|failure| Error::UnmutatedBuild {
         command: session.command_line.clone(),
         output: failure.output(),
@@ -123,8 +125,12 @@ fn run_suite(
     build: &Build,
     unmutated: &mut Unmutated,
 ) -> Result<()> {
-    let doctests = Doctests::compile(&session.cargo, &build.rustdocs, &session.idle_board()?)?;
-    let broken = doctests.broken.iter().map(|failure| Unfit {
+    let doctests = Doctests::compile(
+        &session.cargo,
+        &build.rustdocs,
+        &session.idle_switch_file()?,
+    )?;
+    let broken = doctests.broken.iter().map(|failure| ExcludedTest {
         test: failure.test.clone(),
         why: "fails".to_owned(),
         output: last_lines(&failure.output, 20),
@@ -132,7 +138,7 @@ fn run_suite(
     let mut checker = Checker {
         session,
         worktree,
-        unfit: broken.collect(),
+        excluded: broken.collect(),
         passed: 0,
         writes_into_tree: false,
     };
@@ -144,7 +150,7 @@ fn run_suite(
         );
     }
     unmutated.writes_into_tree = checker.writes_into_tree;
-    exclude(session, checker.unfit)?;
+    exclude(session, checker.excluded)?;
     session.note(|findings| findings.tests = checker.passed);
     match checker.passed {
         0 => Err(Error::NoTests {
@@ -155,11 +161,11 @@ fn run_suite(
 }
 
 /// Goes on without these tests if the user allows it, and stops the run otherwise.
-pub(super) fn exclude(session: &Session, unfit: Vec<Unfit>) -> Result<()> {
-    let complaints = unfit
+pub(super) fn exclude(session: &Session, excluded: Vec<ExcludedTest>) -> Result<()> {
+    let complaints = excluded
         .iter()
-        .map(|unfit| format!("{} {}", unfit.test, unfit.why));
-    if let Some(first) = unfit
+        .map(|excluded| format!("{} {}", excluded.test, excluded.why));
+    if let Some(first) = excluded
         .first()
         .filter(|_| !session.options.suite.skip_failing)
     {
@@ -172,7 +178,7 @@ pub(super) fn exclude(session: &Session, unfit: Vec<Unfit>) -> Result<()> {
     session.note(|findings| {
         findings
             .excluded_tests
-            .extend(unfit.into_iter().map(|unfit| unfit.test))
+            .extend(excluded.into_iter().map(|excluded| excluded.test))
     });
     Ok(())
 }
@@ -180,28 +186,28 @@ pub(super) fn exclude(session: &Session, unfit: Vec<Unfit>) -> Result<()> {
 struct Checker<'a> {
     session: &'a Session<'a>,
     worktree: &'a Worktree<'a>,
-    unfit: Vec<Unfit>,
+    excluded: Vec<ExcludedTest>,
     passed: usize,
     writes_into_tree: bool,
 }
 
 impl Checker<'_> {
-    fn run(&mut self, program: &Program, members: &[&str]) -> Result<Ran> {
+    fn run(&mut self, program: &Program, members: &[&str]) -> Result<TestRun> {
         let per_test = self.session.options.timeout();
         let time = per_test.map(|limit| limit.saturating_mul(members.len().max(1) as u32));
-        let bounds = Bounds {
+        let settings = RunSettings {
             time,
-            ..Bounds::default()
+            ..RunSettings::default()
         };
         let ran = self
             .session
             .runner()
-            .run(program, Selection::Together(members), &bounds)?;
-        self.writes_into_tree |= self.worktree.tidy()?;
+            .run(program, Selection::Together(members), &settings)?;
+        self.writes_into_tree |= self.worktree.restore()?;
         Ok(ran)
     }
 
-    /// The program's tests that pass. The others are added to `unfit`.
+    /// The program's tests that pass. The others are added to `excluded`.
     fn check(&mut self, program: &Program) -> Result<Option<Passing>> {
         let started = Instant::now();
         let listed = self.session.runner().list(program)?;
@@ -217,13 +223,14 @@ impl Checker<'_> {
             needs_process_per_test = self.sort_out(program, &mut members, &whole)?;
         } else {
             let flaky = matches!(self.run(program, &[])?.outcome, Outcome::Passed(_));
-            self.unfit.push(Unfit::of(&program.name, flaky, &whole));
+            self.excluded
+                .push(ExcludedTest::of(&program.name, flaky, &whole));
             return Ok(None);
         }
         let passing = Passing {
             members: members.into_iter().map(str::to_owned).collect(),
             needs_process_per_test,
-            took: started.elapsed(),
+            duration: started.elapsed(),
         };
         Ok(Some(passing)
             .filter(|passing| program.kind != Kind::Libtest || !passing.members.is_empty()))
@@ -235,16 +242,14 @@ impl Checker<'_> {
         &mut self,
         program: &Program,
         members: &mut Vec<&str>,
-        whole: &Ran,
+        whole: &TestRun,
     ) -> Result<bool> {
         let failed_together = |test: &str| matches!(&whole.outcome, Outcome::Failed(failures) if failures.iter().any(|failure| failure.test == test));
         let mut suspects: Vec<&str> = Vec::new();
         for test in std::mem::take(members) {
             let repeats = if failed_together(test) { 2 } else { 1 };
-            let runs: Vec<Ran> = (0..repeats)
-                .map(|_| self.run(program, &[test]))
-                .collect::<Result<_>>()?;
-            let passed = |ran: &Ran| {
+            let runs = repeat(repeats, || self.run(program, &[test]))?;
+            let passed = |ran: &TestRun| {
                 if let Outcome::Passed(count) = ran.outcome {
                     Some(count)
                 } else {
@@ -252,7 +257,7 @@ impl Checker<'_> {
                 }
             };
             if let Some(failed) = runs.iter().find(|ran| passed(ran).is_none()) {
-                self.unfit.push(Unfit::of(
+                self.excluded.push(ExcludedTest::of(
                     test,
                     runs.iter().any(|ran| passed(ran).is_some()),
                     failed,
@@ -275,10 +280,10 @@ impl Checker<'_> {
         }
         members.retain(|test| !suspects.contains(test));
         self.passed -= suspects.len();
-        self.unfit.extend(
+        self.excluded.extend(
             suspects
                 .into_iter()
-                .map(|test| Unfit::of(test, true, whole)),
+                .map(|test| ExcludedTest::of(test, true, whole)),
         );
         Ok(false)
     }

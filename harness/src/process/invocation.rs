@@ -10,8 +10,8 @@ use mutate_model::shell_words;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::children;
-use crate::error::{Doing, Result};
-use crate::owned::write_atomically;
+use crate::cache::write_atomically;
+use crate::error::{IoContext, Result};
 
 /// Set inside git hooks. Inherited, they would aim a build's git commands at the user's repository.
 const REPOSITORY_VARIABLES: [&str; 6] = [
@@ -104,7 +104,7 @@ impl Invocation {
         let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
         let name = format!("{:024}-{}", now.as_nanos(), std::process::id());
         let path = folder.join(&name).with_extension("json");
-        write_atomically(&path, serde_json::to_vec(self).doing("write", &path)?)?;
+        write_atomically(&path, serde_json::to_vec(self).context("write", &path)?)?;
         Ok(name)
     }
 
@@ -114,10 +114,10 @@ impl Invocation {
         saved
             .map(|path| {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
-                let bytes = fs::read(&path).doing("read", &path)?;
+                let bytes = fs::read(&path).context("read", &path)?;
                 Ok((
                     name.into_owned(),
-                    serde_json::from_slice(&bytes).doing("read", &path)?,
+                    serde_json::from_slice(&bytes).context("read", &path)?,
                 ))
             })
             .collect()

@@ -51,12 +51,12 @@ pub(super) fn any_open(streams: &[Stream]) -> bool {
     streams.iter().any(|stream| stream.pipe.is_some())
 }
 
-/// Waits up to `patience` for output and reads it. Says whether any stream had news.
-pub(super) fn read_ready(streams: &mut [Stream], patience: Duration) -> bool {
+/// Waits up to `allowance` for output and reads it. Says whether any stream had news.
+pub(super) fn read_ready(streams: &mut [Stream], allowance: Duration) -> bool {
     let pipes = streams.iter().filter_map(|stream| stream.pipe.as_ref());
     let mut polled: Vec<PollFd> = pipes.map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
-    let patience = Timespec::try_from(patience).unwrap_or_default();
-    if let Err(error) = poll(&mut polled, Some(&patience)) {
+    let allowance = Timespec::try_from(allowance).unwrap_or_default();
+    if let Err(error) = poll(&mut polled, Some(&allowance)) {
         return error == rustix::io::Errno::INTR;
     }
     let ready: Vec<bool> = polled

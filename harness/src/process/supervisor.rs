@@ -13,11 +13,11 @@ use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use tempfile::TempDir;
 
-use super::Invocation;
-use super::guardian::{TAG_VARIABLE, kill_tagged};
+use super::invocation::Invocation;
 use super::output::{Stream, any_open, last_lines, read_ready};
-use crate::error::{Doing, Error, Result};
-use crate::shim::Shim;
+use super::shim::Shim;
+use super::watchdog::{TAG_VARIABLE, kill_tagged};
+use crate::error::{Error, IoContext, Result};
 
 const TICK: Duration = Duration::from_millis(5);
 
@@ -31,7 +31,8 @@ pub fn catch_interrupts() -> io::Result<()> {
     Ok(())
 }
 
-pub(crate) fn check_interrupt() -> Result<()> {
+/// Returns [`Error::Interrupted`] once a caught signal has arrived.
+pub fn check_interrupt() -> Result<()> {
     if INTERRUPTED.load(Ordering::Relaxed) {
         Err(Error::Interrupted)
     } else {
@@ -108,8 +109,8 @@ impl Finished {
 
 pub(crate) struct Supervisor {
     scratch: PathBuf,
-    guardian: duct::Handle,
-    to_guardian: Option<PipeWriter>,
+    watchdog: duct::Handle,
+    to_watchdog: Option<PipeWriter>,
     started: AtomicU64,
 }
 
@@ -120,26 +121,26 @@ impl Supervisor {
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         // Children inherit this, so a crashing mutant leaves no core file.
         let _ = rustix::process::setrlimit(Resource::Core, lowered(Resource::Core, 0));
-        let program = std::env::current_exe().doing("find", "the mutate program")?;
-        let (reader, writer) = io::pipe().doing("open a pipe to", &program)?;
+        let program = std::env::current_exe().context("find", "the mutate program")?;
+        let (reader, writer) = io::pipe().context("open a pipe to", &program)?;
         let scratch = tempfile::Builder::new().prefix("mutate-").tempdir();
-        let mut scratch = scratch.doing("create a folder in", std::env::temp_dir())?;
-        let guardian = duct::cmd(&program, [scratch.path()])
+        let mut scratch = scratch.context("create a folder in", std::env::temp_dir())?;
+        let watchdog = duct::cmd(&program, [scratch.path()])
             .dir("/")
             .stdin_file(reader)
             .stdout_null()
             .stderr_null()
             .before_spawn(|command| {
-                command.arg0(Shim::Guardian.name()).process_group(0);
+                command.arg0(Shim::Watchdog.name()).process_group(0);
                 Ok(())
             })
             .start()
-            .doing("start", &program)?;
+            .context("start", &program)?;
         scratch.disable_cleanup(true);
         Ok(Self {
             scratch: scratch.path().to_owned(),
-            guardian,
-            to_guardian: Some(writer),
+            watchdog,
+            to_watchdog: Some(writer),
             started: AtomicU64::new(0),
         })
     }
@@ -149,7 +150,7 @@ impl Supervisor {
         let folder = tempfile::Builder::new()
             .prefix("")
             .tempdir_in(&self.scratch);
-        folder.doing("create a folder in", &self.scratch)
+        folder.context("create a folder in", &self.scratch)
     }
 
     pub(crate) fn run(&self, invocation: &Invocation, limits: Limits) -> Result<Finished> {
@@ -160,14 +161,16 @@ impl Supervisor {
         let started = Instant::now();
         let (child, mut streams) = self
             .spawn(invocation, limits, &tag)
-            .doing("start", program)?;
+            .context("start", program)?;
         let pid = child
             .pids()
             .first()
             .and_then(|&pid| Pid::from_raw(pid.cast_signed()));
-        let process = pid.ok_or(io::ErrorKind::NotFound).doing("start", program)?;
-        // Until the guardian hears of the group, it knows the child by its tag.
-        self.tell_guardian(process.as_raw_pid())?;
+        let process = pid
+            .ok_or(io::ErrorKind::NotFound)
+            .context("start", program)?;
+        // Until the watchdog hears of the group, it knows the child by its tag.
+        self.tell_watchdog(process.as_raw_pid())?;
         #[cfg(target_os = "linux")]
         if let Some(bytes) = limits.memory_bytes {
             // Not the address space, which threads exhaust without using it. The child may be gone.
@@ -181,7 +184,7 @@ impl Supervisor {
         let ending = wait(&child, &mut streams, &Clock { started, process }, limits);
         let elapsed = started.elapsed();
         let _ = rustix::process::kill_process_group(process, Signal::KILL);
-        child.wait().doing("wait for", program)?;
+        child.wait().context("wait for", program)?;
         while rustix::process::waitpgid(process, WaitOptions::empty()).is_ok() {}
         let clean_exit = matches!(ending, Ok(Ending::Exited(status)) if status.success());
         let drained_by = Instant::now() + Duration::from_secs(1);
@@ -189,25 +192,25 @@ impl Supervisor {
         if !clean_exit || any_open(&streams) {
             kill_tagged(&tag);
         }
-        self.tell_guardian(-process.as_raw_pid())?;
+        self.tell_watchdog(-process.as_raw_pid())?;
 
         check_interrupt()?;
         let [stdout, stderr] = streams.map(Stream::into_text);
         Ok(Finished {
-            ending: ending.doing("wait for", program)?,
+            ending: ending.context("wait for", program)?,
             stdout,
             stderr,
             elapsed,
         })
     }
 
-    fn tell_guardian(&self, group: i32) -> Result<()> {
+    fn tell_watchdog(&self, group: i32) -> Result<()> {
         let told = self
-            .to_guardian
+            .to_watchdog
             .as_ref()
             .map(|mut pipe| pipe.write_all(&group.to_ne_bytes()));
         told.unwrap_or(Ok(()))
-            .doing("write to", Shim::Guardian.name())
+            .context("write to", Shim::Watchdog.name())
     }
 
     /// Nothing is done between fork and exec: that lets the system start the child without copying
@@ -240,8 +243,8 @@ impl Supervisor {
 impl Drop for Supervisor {
     fn drop(&mut self) {
         kill_tagged(&format!("{}/", self.scratch.display()));
-        self.to_guardian = None;
-        let _ = self.guardian.wait();
+        self.to_watchdog = None;
+        let _ = self.watchdog.wait();
     }
 }
 

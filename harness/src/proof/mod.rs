@@ -8,80 +8,53 @@ mod symbol;
 
 use std::collections::BTreeMap;
 
-use mutate_model::{
-    Edit, Event, Judgement, Mutant, MutantId, Reason, Stage, SwitchKind, apply_edits,
-};
-use serde::{Deserialize, Serialize};
+use mutate_model::{Edit, Event, Judgement, Mutant, Reason, SwitchKind, apply_edits};
 
+use crate::cache::Store;
 use crate::cargo::{Cargo, Compiled, Crates};
+use crate::checkout::Worktree;
 use crate::error::Result;
-use crate::judge::Request;
-use crate::lab::Lab;
-use crate::layout;
-use crate::tree::Worktree;
+use crate::evidence::Proof;
+use crate::options::Request;
 
 const SIDE_EFFECT: &str = "core::hint::black_box(0x6d75_7461_7465_u64);";
-
-/// The outcome of an attempt to prove a mutant equivalent.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Proof {
-    Identical,
-    /// With the reason.
-    Unproved(String),
-}
 
 /// A proof, or the output of a build that failed. That is not kept: another attempt may do better.
 type Attempt = std::result::Result<Proof, String>;
 
-impl Lab {
-    /// The answers kept for these inputs.
-    pub fn kept_proofs(&self, mutants: &[Mutant]) -> Result<BTreeMap<MutantId, Proof>> {
-        let store = self.store()?;
-        let kept = |mutant: &Mutant| Some((mutant.id.clone(), store.load_proof(mutant)?));
-        Ok(mutants.iter().filter_map(kept).collect())
-    }
-
-    /// Finds and keeps an answer for each mutant that has none, at up to two optimised builds each.
-    pub fn prove(&self, request: Request, observer: &dyn Fn(Event)) -> Result<()> {
-        let store = self.store()?;
-        let is_waiting =
-            |mutant: &&Mutant| !self.options.reuse || store.load_proof(mutant).is_none();
-        let waiting: Vec<&Mutant> = request.mutants.iter().filter(is_waiting).collect();
-        if waiting.is_empty() {
-            return Ok(());
-        }
-        observer(Event::Planned {
-            mutants: waiting.len(),
-        });
-        observer(Event::Stage(Stage::Proofs));
-        let cargo = self.cargo()?;
-        let worktree = Worktree::check_out(&self.snapshot, &layout::worker(&self.slot.folder, 0))?;
-        let mut prover = Prover {
-            packages: cargo.crates(&worktree)?,
-            originals: BTreeMap::new(),
-            builds: 0,
-            cargo,
-            worktree,
-        };
-        for mutant in waiting {
-            match prover.prove(mutant, &request.sources[&mutant.file])? {
-                Ok(proof) => {
-                    store.save_proof(mutant, &proof)?;
-                    let reason = if proof == Proof::Identical {
-                        Reason::IdenticalCode
-                    } else {
-                        Reason::Reached
-                    };
-                    observer(Event::Judged(mutant, &Judgement::new(reason, None)));
-                }
-                Err(output) => observer(Event::Warning(&format!(
-                    "could not try to prove {} equivalent:\n{output}",
-                    mutant.id
-                ))),
+/// Tries to prove each mutant equivalent, and saves the answers in `store`.
+pub(crate) fn prove_all<'a>(
+    cargo: Cargo<'a>,
+    worktree: Worktree<'a>,
+    request: Request,
+    store: &Store,
+    observer: &dyn Fn(Event),
+) -> Result<()> {
+    let mut prover = Prover {
+        packages: cargo.crates(&worktree)?,
+        originals: BTreeMap::new(),
+        builds: 0,
+        cargo,
+        worktree,
+    };
+    for mutant in request.mutants {
+        match prover.prove(mutant, &request.sources[&mutant.file])? {
+            Ok(proof) => {
+                store.save_proof(mutant, &proof)?;
+                let reason = if proof == Proof::Identical {
+                    Reason::IdenticalCode
+                } else {
+                    Reason::Reached
+                };
+                observer(Event::Judged(mutant, &Judgement::new(reason, None)));
             }
+            Err(output) => observer(Event::Warning(&format!(
+                "could not try to prove {} equivalent:\n{output}",
+                mutant.id
+            ))),
         }
-        self.slot.record_usage()
     }
+    Ok(())
 }
 
 struct Prover<'a> {

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 
-use mutate_model::{Reason, SuiteSettings};
+use mutate_model::SuiteSettings;
 use regex::Regex;
 
-use super::{Failure, Kind, Outcome, Program, Trouble};
+use super::{Kind, Program};
 use crate::error::{Error, Result};
-use crate::process::{Ending, Finished, Invocation, shell_words};
+use crate::process::{Invocation, shell_words};
 
 /// `FAIL: name`, `FAILED name`, TAP's `not ok 3 - name`, and libtest's `test name ... FAILED`.
 const USUAL_FAILURE: &str = concat!(
@@ -45,50 +45,18 @@ impl CommandSuite {
     }
 
     /// The command, in the folder and the environment of `surroundings`.
-    pub(crate) fn program(&self, surroundings: Invocation, args: &[String]) -> Program {
+    pub(crate) fn program(&self, environment: Invocation, args: &[String]) -> Program {
         Program {
             name: shell_words(&self.words),
             kind: Kind::Command,
-            invocation: surroundings.running(&self.words),
+            invocation: environment.running(&self.words),
             args: args.iter().map(OsString::from).collect(),
             failure: Some(self.failure.clone()),
         }
     }
 }
 
-/// Absent where the command was killed.
-pub(super) fn outcome(program: &Program, finished: &Finished) -> Option<Outcome> {
-    let Ending::Exited(status) = finished.ending else {
-        return None;
-    };
-    let code = status.code()?;
-    let output = format!("{}\n{}", finished.stdout, finished.stderr);
-    let names = named_failures(program.failure.as_ref()?, &output);
-    let trouble = |reason, what: String| Outcome::Trouble(Trouble::new(reason, what));
-    Some(match (code, names.first()) {
-        (0, None) => Outcome::Passed(1),
-        (0, Some(name)) => trouble(
-            Reason::Oracle,
-            format!("says that {name} failed, but exits 0"),
-        ),
-        _ if output.contains("error: could not compile `") => {
-            trouble(Reason::Build, "started a build that failed".to_owned())
-        }
-        (_, None) => Outcome::Trouble(Trouble::reported_in(&output).unwrap_or_else(|| {
-            let what = format!("exits {code} without naming what failed, as in `FAIL: name`");
-            Trouble::new(Reason::Crash, what)
-        })),
-        (_, Some(_)) => {
-            let failure = |name: &&str| Failure {
-                test: (*name).to_owned(),
-                output: output.clone(),
-            };
-            Outcome::Failed(names.iter().map(failure).collect())
-        }
-    })
-}
-
-fn named_failures<'a>(pattern: &Regex, output: &'a str) -> BTreeSet<&'a str> {
+pub(super) fn named_failures<'a>(pattern: &Regex, output: &'a str) -> BTreeSet<&'a str> {
     let name = |line: &'a str| {
         let groups = pattern.captures(line.trim_end())?;
         let name = groups.iter().skip(1).flatten().next()?.as_str().trim();

@@ -49,11 +49,24 @@ pub(super) fn summary(stdout: &str) -> Option<Summary<'_>> {
 }
 
 /// Each failing test's name, with what it printed.
-pub(super) fn sections(stdout: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn sections(stdout: &str) -> impl Iterator<Item = (&str, &str)> {
     stdout
         .split("\n---- ")
         .skip(1)
         .filter_map(|section| section.split_once(" stdout ----\n"))
+}
+
+/// The file in which the doctest of this name stands.
+pub(crate) fn doctest_file(name: &str) -> Option<&str> {
+    line_of(name).and(name.split(" - ").next())
+}
+
+pub(crate) fn without_line(name: &str) -> &str {
+    name.split("(line ").next().unwrap_or(name).trim_end()
+}
+
+pub(crate) fn line_of(name: &str) -> Option<usize> {
+    name.split("(line ").nth(1)?.split(')').next()?.parse().ok()
 }
 
 #[cfg(test)]

@@ -1,22 +1,22 @@
 //! The oracle suite: its test binaries and doctests, how to run a part of it, and what the output means.
 
-mod board;
 mod command;
-mod doctests;
-mod libtest;
+pub(crate) mod libtest;
 mod outcome;
+mod repeat;
 mod runner;
+mod switch_file;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::time::Duration;
 
-pub(crate) use board::{BOARD_VARIABLE, Board, Hits};
 pub(crate) use command::CommandSuite;
 pub use command::failure_pattern;
-pub(crate) use doctests::{Doctests, doctest_file};
-pub(crate) use outcome::{Failure, Outcome, Trouble};
-pub(crate) use runner::{Bounds, Divergence, HashSeed, Ran, Runner, Selection};
+pub(crate) use outcome::{Failure, Inconclusive, Outcome};
+pub(crate) use repeat::repeat;
+pub(crate) use runner::{Divergence, HashSeed, RunSettings, Runner, Selection, TestRun};
+pub(crate) use switch_file::{Hits, SWITCH_FILE_VARIABLE, SwitchFile};
 
 use crate::process::Invocation;
 
@@ -56,9 +56,9 @@ pub(crate) struct Test {
     /// The libtest tests that it runs: one, as a rule. Empty for any other kind of program.
     pub(crate) members: Vec<String>,
     /// Whether it may share a process with other tests of its program.
-    pub(crate) sociable: bool,
+    pub(crate) can_share_process: bool,
     /// With no mutant, the start of its process included.
-    pub(crate) took: Duration,
+    pub(crate) duration: Duration,
     /// With no mutant.
     pub(crate) hits: Hits,
 }

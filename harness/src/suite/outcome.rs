@@ -2,7 +2,8 @@
 
 use mutate_model::{Counterexample, Reason};
 
-use super::{Kind, Program, command, libtest};
+use super::command::named_failures;
+use super::{Kind, Program, libtest};
 use crate::process::{Ending, Finished};
 
 const PANIC: &str = " panicked at ";
@@ -11,7 +12,7 @@ pub(crate) enum Outcome {
     /// This many tests ran, and none failed.
     Passed(usize),
     Failed(Vec<Failure>),
-    Trouble(Trouble),
+    Inconclusive(Inconclusive),
 }
 
 /// A named test that failed.
@@ -23,13 +24,13 @@ pub(crate) struct Failure {
 
 /// An ending that says nothing about the mutant's soundness.
 #[derive(Clone)]
-pub(crate) struct Trouble {
+pub(crate) struct Inconclusive {
     pub(crate) reason: Reason,
     /// What the test did, to follow its name.
     pub(crate) what: String,
 }
 
-impl Trouble {
+impl Inconclusive {
     pub(crate) fn new(reason: Reason, what: impl Into<String>) -> Self {
         Self {
             reason,
@@ -37,7 +38,7 @@ impl Trouble {
         }
     }
 
-    /// Trouble that the output itself reports, even where the test then fails in the usual way.
+    /// Inconclusive that the output itself reports, even where the test then fails in the usual way.
     pub(crate) fn reported_in(output: &str) -> Option<Self> {
         let no_answer = output
             .lines()
@@ -87,11 +88,14 @@ impl Outcome {
         let status = match finished.ending {
             Ending::Exited(status) => status,
             Ending::Stopped => {
-                return Self::Trouble(Trouble::new(Reason::Diverged, "does not converge"));
+                return Self::Inconclusive(Inconclusive::new(
+                    Reason::Diverged,
+                    "does not converge",
+                ));
             }
             Ending::TimedOut => {
                 let what = format!("was stopped after {:.1} s", finished.elapsed.as_secs_f64());
-                return Self::Trouble(Trouble::new(Reason::Timeout, what));
+                return Self::Inconclusive(Inconclusive::new(Reason::Timeout, what));
             }
         };
         let read = match program.kind {
@@ -99,7 +103,7 @@ impl Outcome {
             Kind::Custom => {
                 Self::of_libtest(&[], finished).or_else(|| Self::of_bare(program, false, finished))
             }
-            Kind::Command => command::outcome(program, finished),
+            Kind::Command => of_command(program, finished),
             Kind::Doctest { should_panic } => Self::of_bare(program, should_panic, finished),
         };
         read.unwrap_or_else(|| {
@@ -108,8 +112,9 @@ impl Outcome {
             } else {
                 format!("ended without a test result ({status})")
             };
-            Self::Trouble(
-                Trouble::reported_in(&finished.stderr).unwrap_or(Trouble::new(Reason::Crash, what)),
+            Self::Inconclusive(
+                Inconclusive::reported_in(&finished.stderr)
+                    .unwrap_or(Inconclusive::new(Reason::Crash, what)),
             )
         })
     }
@@ -166,4 +171,39 @@ impl Outcome {
             Self::Failed(vec![failure])
         })
     }
+}
+
+/// Absent where the command was killed.
+fn of_command(program: &Program, finished: &Finished) -> Option<Outcome> {
+    let Ending::Exited(status) = finished.ending else {
+        return None;
+    };
+    let code = status.code()?;
+    let output = format!("{}\n{}", finished.stdout, finished.stderr);
+    let names = named_failures(program.failure.as_ref()?, &output);
+    let inconclusive =
+        |reason, what: String| Outcome::Inconclusive(Inconclusive::new(reason, what));
+    Some(match (code, names.first()) {
+        (0, None) => Outcome::Passed(1),
+        (0, Some(name)) => inconclusive(
+            Reason::Oracle,
+            format!("says that {name} failed, but exits 0"),
+        ),
+        _ if output.contains("error: could not compile `") => {
+            inconclusive(Reason::Build, "started a build that failed".to_owned())
+        }
+        (_, None) => {
+            Outcome::Inconclusive(Inconclusive::reported_in(&output).unwrap_or_else(|| {
+                let what = format!("exits {code} without naming what failed, as in `FAIL: name`");
+                Inconclusive::new(Reason::Crash, what)
+            }))
+        }
+        (_, Some(_)) => {
+            let failure = |name: &&str| Failure {
+                test: (*name).to_owned(),
+                output: output.clone(),
+            };
+            Outcome::Failed(names.iter().map(failure).collect())
+        }
+    })
 }

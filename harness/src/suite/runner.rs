@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::{BOARD_VARIABLE, Board, Hits, Kind, Outcome, Program, libtest};
-use crate::error::{Doing, Error, Result};
+use super::{Hits, Kind, Outcome, Program, SWITCH_FILE_VARIABLE, SwitchFile, libtest};
+use crate::error::{Error, IoContext, Result};
+use crate::process::shim::COMPILED_VARIABLE;
 use crate::process::{Clock, Finished, Invocation, Limits, Supervisor};
-use crate::shim::COMPILED_VARIABLE;
 
 /// The user's arguments that still apply when tests are named one by one.
 const KEPT_FLAGS: [&str; 3] = ["--bench", "--ignored", "--include-ignored"];
@@ -26,7 +26,7 @@ const HASH_SEED: &str = "MUTATE_HASH_SEED";
 pub(crate) struct Runner<'a> {
     pub(crate) supervisor: &'a Supervisor,
     pub(crate) memory_bytes: Option<u64>,
-    /// How many sites the board has.
+    /// How many sites the switch file has.
     pub(crate) sites: usize,
     /// The library that fixes the order of hash maps.
     pub(crate) hash_order: Option<&'a Path>,
@@ -41,7 +41,7 @@ pub(crate) enum Selection<'a> {
 }
 
 #[derive(Default)]
-pub(crate) struct Bounds {
+pub(crate) struct RunSettings {
     pub(crate) active: Option<usize>,
     pub(crate) time: Option<Duration>,
     pub(crate) divergence: Option<Divergence>,
@@ -75,7 +75,7 @@ impl Divergence {
     }
 }
 
-pub(crate) struct Ran {
+pub(crate) struct TestRun {
     pub(crate) outcome: Outcome,
     pub(crate) hits: Hits,
     pub(crate) finished: Finished,
@@ -90,7 +90,7 @@ impl Runner<'_> {
         if program.kind != Kind::Libtest {
             return Ok(Vec::new());
         }
-        let board = Board::new(self.supervisor, self.sites, None)?;
+        let switch_file = SwitchFile::new(self.supervisor, self.sites, None)?;
         let command = program
             .invocation
             .clone()
@@ -100,9 +100,10 @@ impl Runner<'_> {
             keep_all_output: true,
             ..Limits::default()
         };
-        let finished = self
-            .supervisor
-            .run(&command.env(BOARD_VARIABLE, board.path()), limits)?;
+        let finished = self.supervisor.run(
+            &command.env(SWITCH_FILE_VARIABLE, switch_file.path()),
+            limits,
+        )?;
         if !finished.succeeded() {
             let tests = vec![format!("{} cannot list its tests", program.name)];
             return Err(Error::UnmutatedTests {
@@ -117,40 +118,42 @@ impl Runner<'_> {
         &self,
         program: &Program,
         selection: Selection,
-        bounds: &Bounds,
-    ) -> Result<Ran> {
-        let board = Board::new(self.supervisor, self.sites, bounds.active)?;
-        let (temporary, compiled) = (board.beside("tmp"), board.beside("compiled"));
-        fs::create_dir(&temporary).doing("create", &temporary)?;
+        settings: &RunSettings,
+    ) -> Result<TestRun> {
+        let switch_file = SwitchFile::new(self.supervisor, self.sites, settings.active)?;
+        let (temporary, compiled) = (switch_file.beside("tmp"), switch_file.beside("compiled"));
+        fs::create_dir(&temporary).context("create", &temporary)?;
         let mut command = (FIXED_VARIABLES.into_iter())
             .fold(select(program, selection), |command, (name, value)| {
                 command.env(name, value)
             })
-            .env(BOARD_VARIABLE, board.path())
+            .env(SWITCH_FILE_VARIABLE, switch_file.path())
             .env(COMPILED_VARIABLE, &compiled)
             .env("TMPDIR", temporary);
         if command.variable(PROPTEST_SEED).is_none() {
             // Otherwise a failure might not repeat, and a test's reach would differ from run to run.
             command = command.env(PROPTEST_SEED, "1");
         }
-        let command = self.with_hash_seed(command, program, selection, bounds);
+        let command = self.with_hash_seed(command, program, selection, settings);
         let diverged = |clock: &Clock| {
-            bounds.divergence.as_ref().is_some_and(|divergence| {
+            settings.divergence.as_ref().is_some_and(|divergence| {
                 clock.worked() > divergence.after
-                    && board.hits().is_ok_and(|hits| divergence.is_past(&hits))
+                    && switch_file
+                        .hits()
+                        .is_ok_and(|hits| divergence.is_past(&hits))
             })
         };
         let limits = Limits {
-            time: bounds.time,
+            time: settings.time,
             memory_bytes: self.memory_bytes,
             watch: Some(&diverged),
             keep_all_output: false,
         };
         let finished = self.supervisor.run(&command, limits)?;
         let (Selection::InTurn(members) | Selection::Together(members)) = selection;
-        Ok(Ran {
+        Ok(TestRun {
             outcome: Outcome::of(program, members, &finished),
-            hits: board.hits()?,
+            hits: switch_file.hits()?,
             compiled: compiled.exists(),
             command_line: command.command_line(),
             finished,
@@ -163,15 +166,15 @@ impl Runner<'_> {
         command: Invocation,
         program: &Program,
         selection: Selection,
-        bounds: &Bounds,
+        settings: &RunSettings,
     ) -> Invocation {
         let takes_a_seed = match (program.kind, selection) {
             (Kind::Libtest, Selection::Together(members)) => {
-                members.len() == 1 || bounds.shares_hash_keys
+                members.len() == 1 || settings.shares_hash_keys
             }
             (kind, _) => matches!(kind, Kind::Libtest | Kind::Doctest { .. }),
         };
-        match self.hash_order.zip(bounds.hash_seed) {
+        match self.hash_order.zip(settings.hash_seed) {
             Some((library, seed)) if takes_a_seed && command.variable(PRELOAD).is_none() => command
                 .env(PRELOAD, library)
                 .env(HASH_SEED, (seed as u8).to_string()),

@@ -1,0 +1,1 @@
+//! Builds the unit tests of one package.

@@ -1,0 +1,45 @@
+//! A mutant's branch of a switch: the code that runs while the mutant is active, and where it goes.
+
+use std::ops::Range;
+
+use mutate_model::{Mutant, SwitchKind, apply_edits};
+
+use super::one_line::on_one_line;
+
+pub(crate) struct Arm {
+    pub(super) site: usize,
+    /// The original code that the switch wraps. Empty for an insertion.
+    pub(super) range: Range<usize>,
+    pub(super) form: Form,
+    pub(super) mutated: String,
+    pub(super) in_const_fn: bool,
+}
+
+/// Ordered from the outside in, for arms that share a range.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Form {
+    /// `PATTERN if active => { mutated },`
+    #[allow(dead_code)]
+    MatchArm { pattern: String },
+    /// `if active { mutated } else { original }`
+    Branch(SwitchKind),
+}
+
+impl Arm {
+    /// Wraps the node that the mutant's own switch names. `None` if it has no switch.
+    pub(crate) fn new(site: usize, mutant: &Mutant, pristine: &str) -> Option<Self> {
+        let switch = mutant.switch.as_ref()?;
+        let mutated = apply_edits(pristine, switch.range.clone(), &mutant.edits).ok()?;
+        Some(Self {
+            site,
+            range: switch.range.clone(),
+            form: Form::Branch(switch.kind),
+            mutated: on_one_line(&mutated)?,
+            in_const_fn: switch.in_const_fn,
+        })
+    }
+
+    pub(crate) fn is_in_const_fn(&self) -> bool {
+        self.in_const_fn
+    }
+}

@@ -1,0 +1,1 @@
+//! Builds and runs generated tests in a worktree.
