@@ -1,7 +1,8 @@
 //! The plain data and file formats of `mutate`.
 //!
-//! The JSON and TOML forms of these types are a public contract. The Rust items serve the other
-//! `mutate-*` packages only, and may change in any release.
+//! Later releases keep the JSON and TOML forms of these types, and the Rust items. A key that is
+//! added to a format goes in a `#[non_exhaustive]` type that wraps the first one: [`RunResults`]
+//! for `results.json`, and [`ProjectSettings`] for `mutants.toml`.
 
 mod analysis_core;
 mod baseline;
@@ -11,13 +12,18 @@ mod edit;
 mod event;
 mod inventory;
 mod mutant;
+mod project_settings;
 mod rank;
 mod results;
+mod run_results;
 mod settings;
 mod shell;
 mod signature;
+mod spelling;
 mod standing;
+mod unexamined;
 mod verdict;
+mod witness;
 
 pub use analysis_core::{Core, CoreFunction, CoreInventory, MatchArm, OutsideFile, UnjoinedField};
 pub use baseline::{BASELINE_FORMAT, BaselineCatalogue, BaselineEntry};
@@ -32,7 +38,8 @@ pub use inventory::{
     AbsentRole, Assignment, DomainFinding, INVENTORY_FORMAT, Inventory, PackageFinding,
     RoleFinding, SkipKind, Skipped,
 };
-pub use mutant::{Mutant, MutantId, OperatorInfo, Switch, SwitchKind, TestCode};
+pub use mutant::{Mutant, MutantId, OperatorInfo, Switch, SwitchKind, TestCode, Tier};
+pub use project_settings::ProjectSettings;
 pub use rank::{
     Candidate, CandidateStatus, Cost, Decision, RANK_FORMAT, RankRun, RankedScenario, Ranking,
     TargetResult,
@@ -40,8 +47,12 @@ pub use rank::{
 pub use results::{
     Judged, OperatorUse, RESULTS_FORMAT, Results, Review, ReviewKind, RunInfo, Shard, Timings,
 };
+pub use run_results::{Budget, Infection, MutantResult, RunDetails, RunResults};
 pub use settings::{OwnMutant, SETTINGS_FORMAT, Settings, SuiteSettings};
 pub use shell::shell_words;
 pub use signature::Signature;
+pub use spelling::did_you_mean;
 pub use standing::{Audit, Change, LostRequirement, LostSite, StaleReview, Standing};
+pub use unexamined::{NewUnjoinedField, Unexamined, UntestedArm};
 pub use verdict::{Counterexample, Judgement, Reason, Verdict};
+pub use witness::*;

@@ -92,7 +92,35 @@ pub struct Mutant {
     pub cfg: Vec<String>,
 }
 
+/// How a mutant was found.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Tier {
+    /// At a site whose role was recognised, so the edit is known to lose facts.
+    #[default]
+    Named,
+    /// Anywhere in the core, by the shape of the code alone.
+    Wide,
+}
+
+impl fmt::Display for Tier {
+    /// The same spelling as in JSON.
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
 impl Mutant {
+    pub fn tier(&self) -> Tier {
+        match self.variant.starts_with("wide-") {
+            true => Tier::Wide,
+            false => Tier::Named,
+        }
+    }
+
     /// The whole of the file, given its pristine text, with this fault written in.
     pub fn apply_to(&self, pristine: &str) -> Result<String, EditError> {
         apply_edits(pristine, 0..pristine.len(), &self.edits)
