@@ -38,7 +38,7 @@ pub use inventory::{
     AbsentRole, Assignment, DomainFinding, INVENTORY_FORMAT, Inventory, PackageFinding,
     RoleFinding, SkipKind, Skipped,
 };
-pub use mutant::{Mutant, MutantId, OperatorInfo, Switch, SwitchKind, TestCode, Tier};
+pub use mutant::{ArmSwitch, Mutant, MutantId, OperatorInfo, Switch, SwitchKind, TestCode, Tier};
 pub use project_settings::ProjectSettings;
 pub use rank::{
     Candidate, CandidateStatus, Cost, Decision, RANK_FORMAT, RankRun, RankedScenario, Ranking,

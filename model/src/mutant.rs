@@ -135,6 +135,26 @@ pub struct Switch {
     pub in_const_fn: bool,
 }
 
+/// A cheaper switch for a mutant that sends one case of a `match` elsewhere: the arm
+/// `PATTERN if active => BODY,`, inserted at `offset`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ArmSwitch {
+    pub offset: usize,
+    pub pattern: String,
+    pub body: String,
+}
+
+impl ArmSwitch {
+    pub fn new(offset: usize, pattern: String, body: String) -> Self {
+        Self {
+            offset,
+            pattern,
+            body,
+        }
+    }
+}
+
 /// Ordered from the outside in, for nodes that share one range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SwitchKind {

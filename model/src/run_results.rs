@@ -35,10 +35,9 @@ pub struct RunDetails {
     /// The `[suite] prepare` command.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub prepare: Vec<String>,
-    /// Whether some of the workspace's mutants were not chosen: by a filter or, in an audit, because
-    /// they are wide and in a file that did not change.
+    /// Whether mutants were chosen one by one: by their ids, by `--missed`, or by their lines.
     #[serde(skip_serializing_if = "Not::not")]
-    pub narrowed: bool,
+    pub partial: bool,
     /// Present where the run had `--budget`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<Budget>,

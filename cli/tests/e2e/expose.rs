@@ -1,0 +1,1 @@
+//! `mutate expose`: tests written for Missed mutants.

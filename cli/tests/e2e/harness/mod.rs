@@ -1,0 +1,1 @@
+//! Projects that are hard to build, test or judge correctly.

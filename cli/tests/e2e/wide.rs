@@ -1,0 +1,1 @@
+//! Wide mutants: where they are made, and what they do.
