@@ -9,6 +9,7 @@ mod clean;
 mod dossier;
 mod equivalence;
 mod error;
+mod expose;
 mod home;
 mod inventory;
 mod lineage;

@@ -1,0 +1,1 @@
+//! `mutate expose`: searches for the tests that Missed mutants ask for.
