@@ -1,45 +1,26 @@
 //! Renders the results of mutate as a table, Markdown, HTML and SARIF.
 //!
-//! Every function here is pure. Whatever text came from the user's project is escaped for the
-//! format that it lands in.
+//! Every function here is pure. Text from the user's project is escaped for the format that it is
+//! written in.
 
-mod annotations;
-mod cases;
-mod catalogue;
-mod circumstances;
-mod document;
-mod finding;
-mod first_settings;
-mod grid;
-mod html;
-mod inventory;
-mod markdown;
-mod markup;
-mod outlook;
-mod rank;
-mod sarif;
-mod show;
-mod starter;
-mod style;
-mod summary;
-mod table;
+mod content;
+mod formats;
+mod pages;
 mod text;
-mod wording;
 
-pub use annotations::annotations;
-pub use cases::{cases_markdown, cases_table};
-pub use catalogue::{catalogue, operator_page};
-pub use first_settings::first_settings;
-pub use html::html;
-pub use inventory::inventory;
-pub use markdown::markdown;
-pub use rank::{rank_markdown, rank_table};
-pub use sarif::sarif;
-pub use show::{previews, show, show_lost_site};
-pub use starter::advice;
-pub use style::Style;
-pub use table::{listing, table};
-pub use text::plain;
+pub use formats::annotations::annotations;
+pub use formats::html::html;
+pub use formats::markdown::markdown;
+pub use formats::sarif::sarif;
+pub use pages::cases::{cases_markdown, cases_table};
+pub use pages::catalogue::{catalogue, operator_page};
+pub use pages::first_settings::first_settings;
+pub use pages::inventory::inventory;
+pub use pages::rank::{rank_markdown, rank_table};
+pub use pages::run::{listing, table};
+pub use pages::show::{previews, show, show_lost_site};
+pub use pages::starter::advice;
+pub use text::{Style, plain};
 
 /// Gives the text of a file in the run's out folder, by its path from there.
 pub type ReadStored<'a> = &'a dyn Fn(&str) -> Option<String>;

@@ -2,10 +2,10 @@
 
 use mutate_model::{Inventory, RoleFinding, SkipKind, Skipped};
 
-use crate::Style;
-use crate::first_settings::toml_string;
+use crate::text::Style;
+use crate::text::toml_string;
 use crate::text::{counted, hanging, paragraphs, plain};
-use crate::wording::short_name;
+use crate::content::wording::short_name;
 
 pub fn inventory(inventory: &Inventory, style: Style) -> String {
     let packages = inventory.packages.iter().map(|package| {

@@ -2,9 +2,9 @@
 
 use mutate_model::Results;
 
-use crate::circumstances::repository_path;
-use crate::finding::findings;
-use crate::outlook::lost_requirement;
+use crate::content::run_info::repository_path;
+use crate::content::finding::findings;
+use crate::content::next_steps::lost_requirement;
 use crate::text::{plain, visible};
 
 /// A line for each thing that fails the run.

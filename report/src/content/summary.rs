@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mutate_model::{Change, Judged, Reason, Results, Verdict};
 
 use crate::text::{counted, some_of};
-use crate::wording::short_name;
+use crate::content::wording::short_name;
 
 /// How many mutants of one operator got each verdict, in the order of `Verdict::ALL`.
 pub(crate) struct Tally<'a> {

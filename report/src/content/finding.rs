@@ -2,7 +2,7 @@
 
 use mutate_model::{Change, Judged, LostSite, Mutant, Results, Review, Verdict};
 
-use crate::wording::{by_urgency, evidence_and_remarks, lost_site, verdict_and_reason};
+use crate::content::wording::{by_urgency, evidence_and_remarks, lost_site, verdict_and_reason};
 
 pub(crate) struct Finding<'a> {
     pub(crate) mutant: &'a Mutant,

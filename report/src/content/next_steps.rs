@@ -2,7 +2,7 @@
 
 use mutate_model::{Judged, LostRequirement, Results, Verdict, shell_words};
 
-use crate::summary::count;
+use crate::content::summary::count;
 use crate::text::{counted, some_of};
 
 /// Something to do, and the command that does it.

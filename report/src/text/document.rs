@@ -1,10 +1,9 @@
 //! A short report that is written once, and set for a terminal or as Markdown.
 
-use crate::Style;
-use crate::grid::{self, Entry};
-use crate::markup::{markdown_code, markdown_text};
-use crate::style::Tone;
-use crate::text::{hanging, paragraphs, plain, wrap};
+use super::grid::{self, Entry};
+use super::escape::{markdown_code, markdown_text, plain};
+use super::style::{Style, Tone};
+use super::wrap::{hanging, paragraphs, wrap};
 
 pub(crate) enum Block {
     Heading(String),

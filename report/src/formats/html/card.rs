@@ -5,9 +5,9 @@ use mutate_model::{Judged, Judgement, Results};
 use super::excerpt::excerpt;
 use super::{code, definitions};
 use crate::ReadStored;
-use crate::finding::Finding;
-use crate::markup::{html_text as text, sentence};
-use crate::wording::{counterexample_parts, place, replay, short_name};
+use crate::content::finding::Finding;
+use crate::text::{html_text as text, sentence};
+use crate::content::wording::{counterexample_parts, place, replay, short_name};
 
 pub(super) fn card(finding: &Finding, results: &Results, read: ReadStored) -> String {
     let mutant = finding.mutant;

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use mutate_model::{Counterexample, Judged, Judgement, LostSite, Mutant, Results};
 
-use crate::Style;
-use crate::style::Tone;
+use crate::text::Style;
+use crate::text::Tone;
 use crate::text::{hanging, plain};
-use crate::wording::{
+use crate::content::wording::{
     counterexample_parts, evidence, hunks, lost_site, place, remarks, replay, verdict_and_reason,
 };
 
@@ -36,7 +36,7 @@ pub fn show(results: &Results, judged: &Judged, patch: &str, out: &Path, style: 
 /// Mutants that have not been judged, each with its patch.
 pub fn previews(mutants: &[(Mutant, String)], style: Style) -> String {
     if mutants.is_empty() {
-        return crate::listing(&[], style);
+        return super::run::listing(&[], style);
     }
     let preview = |(mutant, patch): &(Mutant, String)| {
         let verdict = style.paint(Tone::Aside, "not judged");

@@ -16,7 +16,7 @@ pub(crate) const LIMITS: [&str; 3] = [
 ];
 
 /// What was judged and with what, as labelled values.
-pub(crate) fn circumstances(run: &RunInfo) -> Vec<(&'static str, String)> {
+pub(crate) fn run_info(run: &RunInfo) -> Vec<(&'static str, String)> {
     let mut facts = vec![("Revision", revision(run))];
     if let Some(audit) = &run.audit {
         let base = format!("{} (merge base with {})", audit.merge_base, audit.base);

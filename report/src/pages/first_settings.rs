@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mutate_model::{Inventory, SETTINGS_FORMAT};
 
-use crate::text::visible;
+use crate::text::toml_string;
 
 /// Longer lists are cut short; `mutate inventory` has them in full.
 const PATHS_PER_ROLE: usize = 8;
@@ -87,9 +87,4 @@ fn table<'a>(entries: impl Iterator<Item = (&'a str, &'a str)>) -> String {
         format!("# {role} = [\n{lines}{more}# ]\n")
     };
     by_role.into_iter().map(list).collect()
-}
-
-/// A JSON string is a TOML string too.
-pub(crate) fn toml_string(text: &str) -> String {
-    serde_json::Value::from(visible(text)).to_string()
 }

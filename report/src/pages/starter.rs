@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mutate_model::{Judged, Mutant, OperatorInfo, ReviewKind, Verdict};
 
-use crate::Style;
+use crate::text::Style;
 use crate::text::{plain, wrap};
 
 /// For `mutate show`. Empty unless the mutant was missed and no review clears it.

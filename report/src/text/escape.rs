@@ -1,6 +1,40 @@
-//! Escapes users' text for HTML and for Markdown.
+//! Escapes users' text for a terminal, a CI log, HTML, Markdown and TOML.
 
-use crate::text::visible;
+/// `text` on one line, with nothing left in it that a terminal or a CI runner would act on.
+pub fn plain(text: &str) -> String {
+    let text = visible(text)
+        .replace("##[", "##\\[")
+        .replace("##vso[", "##vso\\[");
+    // GitHub obeys a line that starts with `::`, and wrapping can bring any word to the start.
+    let defuse = |word: &str| {
+        let is_rust_path = ["::std::", "::core::", "::alloc::"]
+            .iter()
+            .any(|root| word.starts_with(root));
+        let guard = if word.starts_with("::") && !is_rust_path {
+            "\\"
+        } else {
+            ""
+        };
+        format!("{guard}{word}")
+    };
+    text.split_inclusive(char::is_whitespace)
+        .map(defuse)
+        .collect()
+}
+
+/// `text` on one line, with control characters and those that reorder text spelled out.
+pub(crate) fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match character {
+            '\t' => shown.push_str("    "),
+            _ if character.is_control() || reorders => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}
 
 /// Text for an element or a quoted attribute.
 pub(crate) fn html_text(text: &str) -> String {
@@ -46,4 +80,9 @@ pub(crate) fn sentence(text: &str, prose: fn(&str) -> String, code: fn(&str) -> 
     }
     let parts = text.split('`').zip([prose, code].into_iter().cycle());
     parts.map(|(part, escape)| escape(part)).collect()
+}
+
+/// A JSON string is a TOML string too.
+pub(crate) fn toml_string(text: &str) -> String {
+    serde_json::Value::from(visible(text)).to_string()
 }

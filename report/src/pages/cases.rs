@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use mutate_model::{CONTROL, CaseResults, CaseVerdict, JudgedCase, Witnessed};
 
-use crate::Style;
-use crate::document::{Block, Note, as_markdown, cell, for_terminal, toned};
-use crate::grid::Entry;
-use crate::style::Tone;
+use crate::text::Style;
+use crate::text::document::{Block, Note, as_markdown, cell, for_terminal, toned};
+use crate::text::grid::Entry;
+use crate::text::Tone;
 use crate::text::counted;
 
 const COUNTED: [CaseVerdict; 7] = {

@@ -8,12 +8,12 @@ use std::cmp::Reverse;
 use mutate_model::{Results, Verdict};
 
 use crate::ReadStored;
-use crate::circumstances::{LIMITS, circumstances, title};
-use crate::finding::Finding;
-use crate::markup::{html_text as text, sentence};
-use crate::outlook::{conclusion, next_steps};
-use crate::summary::{Tally, not_applicable, notes, tallies};
-use crate::wording::{by_urgency, place, urgency};
+use crate::content::run_info::{LIMITS, run_info, title};
+use crate::content::finding::Finding;
+use crate::text::{html_text as text, sentence};
+use crate::content::next_steps::{conclusion, next_steps};
+use crate::content::summary::{Tally, not_applicable, notes, tallies};
+use crate::content::wording::{by_urgency, place, urgency};
 
 /// The matrix of operators against verdicts, each mutant in its source, and what follows.
 pub fn html(results: &Results, read: ReadStored) -> String {
@@ -24,7 +24,7 @@ pub fn html(results: &Results, read: ReadStored) -> String {
         .chain(judged.into_iter().map(Finding::from))
         .collect();
     let tallies = tallies(results);
-    let facts = circumstances(&results.run).into_iter();
+    let facts = run_info(&results.run).into_iter();
     let operators = tallies.iter().filter_map(|tally| tally.operator);
     format!(
         include_str!("page.html"),

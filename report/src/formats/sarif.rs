@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use mutate_model::{Change, Mutant, OperatorInfo, Results, RunInfo};
 use serde_json::{Value, json};
 
-use crate::circumstances::{LIMITS, circumstances, repository_path};
-use crate::finding::{Finding, findings};
-use crate::outlook::{conclusion, lost_requirement};
-use crate::summary::{not_applicable, notes};
+use crate::content::run_info::{LIMITS, run_info, repository_path};
+use crate::content::finding::{Finding, findings};
+use crate::content::next_steps::{conclusion, lost_requirement};
+use crate::content::summary::{not_applicable, notes};
 use crate::text::visible;
-use crate::wording::replay;
+use crate::content::wording::replay;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -113,7 +113,7 @@ fn invocation(results: &Results) -> Value {
 fn properties(results: &Results) -> Value {
     let lines = |lines: Vec<String>| lines.iter().map(|it| visible(it)).collect::<Value>();
     let labelled = |(label, value): (&str, &str)| visible(&format!("{label}: {value}"));
-    let facts = circumstances(&results.run);
+    let facts = run_info(&results.run);
     json!({
         "circumstances": facts.iter().map(|(label, it)| labelled((label, it))).collect::<Value>(),
         "notApplicable": not_applicable(results).into_iter().map(labelled).collect::<Value>(),

@@ -3,20 +3,20 @@
 use mutate_model::{Change, Results, Verdict};
 
 use crate::ReadStored;
-use crate::circumstances::{COMMAND, LIMITS, circumstances, repository_path, title};
-use crate::finding::{Finding, findings};
-use crate::markup::{markdown_code as code, markdown_text as text, sentence};
-use crate::outlook::{conclusion, next_steps};
-use crate::summary::{not_applicable, notes, tallies};
+use crate::content::run_info::{COMMAND, LIMITS, run_info, repository_path, title};
+use crate::content::finding::{Finding, findings};
+use crate::text::{markdown_code as code, markdown_text as text, sentence};
+use crate::content::next_steps::{conclusion, next_steps};
+use crate::content::summary::{not_applicable, notes, tallies};
 use crate::text::{paragraphs, plain};
-use crate::wording::{hunks, short_name};
+use crate::content::wording::{hunks, short_name};
 
 // GitHub refuses a comment of more than 65,536 characters, so each list has a share of them.
 const BYTES_OF_GAPS: usize = 36_000;
 const BYTES_OF_ASIDE: usize = 8_000;
 const MOST_DIFFS: usize = 20;
 
-/// The counts and circumstances, and last the gaps with their diffs.
+/// The counts and run_info, and last the gaps with their diffs.
 pub fn markdown(results: &Results, read: ReadStored) -> String {
     let (gaps, tolerated): (Vec<_>, Vec<_>) =
         findings(results).into_iter().partition(|it| it.fails);
@@ -53,7 +53,7 @@ fn counts(results: &Results) -> String {
 }
 
 fn background(results: &Results) -> String {
-    let facts = circumstances(&results.run).into_iter();
+    let facts = run_info(&results.run).into_iter();
     let facts = facts.map(|(label, value)| match label {
         COMMAND => format!("{label}: {}", code(&value)),
         _ => format!("{label}: {}", text(&value)),

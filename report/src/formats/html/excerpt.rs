@@ -1,7 +1,7 @@
 //! A mutant's diff, set in the numbered lines of its source.
 
-use crate::markup::html_text;
-use crate::wording::hunks;
+use crate::text::html_text;
+use crate::content::wording::hunks;
 
 /// Lines of source shown on each side of a hunk, beyond the hunk's own context.
 const MARGIN: usize = 4;

@@ -3,9 +3,9 @@
 use comfy_table::{Attribute, Cell, CellAlignment, LineStyle, Table, TableStyle};
 use unicode_width::UnicodeWidthStr;
 
-use crate::Style;
-use crate::style::Tone;
-use crate::text::{hanging, plain, wrap};
+use super::style::{Style, Tone};
+use super::escape::plain;
+use super::wrap::{hanging, wrap};
 
 const GUTTER: u16 = 2;
 const NARROWEST_PROSE: usize = 24;

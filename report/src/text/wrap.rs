@@ -1,42 +1,8 @@
-//! Makes text safe for a terminal or a CI log, and fits it to a width.
+//! Fits text to a width.
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// `text` on one line, with nothing left in it that a terminal or a CI runner would act on.
-pub fn plain(text: &str) -> String {
-    let text = visible(text)
-        .replace("##[", "##\\[")
-        .replace("##vso[", "##vso\\[");
-    // GitHub obeys a line that starts with `::`, and wrapping can bring any word to the start.
-    let defuse = |word: &str| {
-        let is_rust_path = ["::std::", "::core::", "::alloc::"]
-            .iter()
-            .any(|root| word.starts_with(root));
-        let guard = if word.starts_with("::") && !is_rust_path {
-            "\\"
-        } else {
-            ""
-        };
-        format!("{guard}{word}")
-    };
-    text.split_inclusive(char::is_whitespace)
-        .map(defuse)
-        .collect()
-}
-
-/// `text` on one line, with control characters and those that reorder text spelled out.
-pub(crate) fn visible(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        match character {
-            '\t' => shown.push_str("    "),
-            _ if character.is_control() || reorders => shown.extend(character.escape_default()),
-            _ => shown.push(character),
-        }
-    }
-    shown
-}
+use super::escape::plain;
 
 /// `text` made plain and broken into lines of at most `width` columns.
 pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
@@ -89,18 +55,4 @@ pub(crate) fn hanging(label: &str, text: &str, width: usize) -> String {
 pub(crate) fn paragraphs(blocks: impl IntoIterator<Item = String>) -> String {
     let filled: Vec<String> = blocks.into_iter().filter(|it| !it.is_empty()).collect();
     filled.join("\n")
-}
-
-/// "1 test", "2 tests".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The first few items, and how many are left out.
-pub(crate) fn some_of(items: &[impl AsRef<str>], limit: usize) -> String {
-    let named: Vec<&str> = items.iter().take(limit).map(AsRef::as_ref).collect();
-    match items.len() - named.len() {
-        0 => named.join(", "),
-        rest => format!("{} and {rest} more", named.join(", ")),
-    }
 }

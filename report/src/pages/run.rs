@@ -5,13 +5,13 @@ use std::iter;
 
 use mutate_model::{Judged, LostSite, Mutant, Results, Verdict};
 
-use crate::Style;
-use crate::grid::{self, Entry};
-use crate::outlook::{conclusion, next_steps};
-use crate::style::Tone;
-use crate::summary::{not_applicable, notes, tallies};
+use crate::text::Style;
+use crate::text::grid::{self, Entry};
+use crate::content::next_steps::{conclusion, next_steps};
+use crate::text::Tone;
+use crate::content::summary::{not_applicable, notes, tallies};
 use crate::text::{counted, hanging, paragraphs, plain, wrap};
-use crate::wording::{self, by_urgency, evidence_and_remarks, is_news, place, short_name};
+use crate::content::wording::{self, by_urgency, evidence_and_remarks, is_news, place, short_name};
 
 /// A row for each mutant with the Missed ones last, the counts, and what follows from them.
 pub fn table(results: &Results, style: Style) -> String {

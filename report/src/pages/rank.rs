@@ -2,10 +2,10 @@
 
 use mutate_model::{Candidate, CandidateStatus, Counterexample, Decision, RankedScenario, Ranking};
 
-use crate::Style;
-use crate::document::{Block, Note, as_markdown, cell, for_terminal, toned};
-use crate::grid::Entry;
-use crate::style::Tone;
+use crate::text::Style;
+use crate::text::document::{Block, Note, as_markdown, cell, for_terminal, toned};
+use crate::text::grid::Entry;
+use crate::text::Tone;
 use crate::text::{counted, some_of};
 
 const STOP: &str = "STOP: no safe candidate";

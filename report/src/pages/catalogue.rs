@@ -2,8 +2,8 @@
 
 use mutate_model::OperatorInfo;
 
-use crate::Style;
-use crate::grid::{self, Entry};
+use crate::text::Style;
+use crate::text::grid::{self, Entry};
 
 /// Every operator with its fault.
 pub fn catalogue(operators: &[OperatorInfo], style: Style) -> String {
