@@ -3,12 +3,11 @@
 use std::any::{Any, type_name};
 use std::fmt::Debug;
 
-use serde_json::Value;
-
 use crate::counterexample::{Counterexample, Stage};
+use crate::json::Json;
 use crate::programs::Programs;
 use crate::report::{Report, Verdict};
-use crate::stop::{Stop, trusted};
+use crate::stop::{Stop, run_concrete};
 
 /// What can be seen of one run. Give the parts that your language has, the same on both sides.
 #[derive(Debug, Default)]
@@ -25,11 +24,14 @@ trait Observation: Any + Debug {
     /// `None` where the two differ in type.
     fn equals(&self, other: &dyn Observation) -> Option<bool>;
     fn type_name(&self) -> &'static str;
+    /// Casting to a supertrait needs Rust 1.86.
+    fn as_any(&self) -> &dyn Any;
 }
 
 impl<T: Any + Debug + PartialEq> Observation for T {
     fn equals(&self, other: &dyn Observation) -> Option<bool> {
-        (other as &dyn Any)
+        other
+            .as_any()
             .downcast_ref::<T>()
             .map(|other| self == other)
     }
@@ -37,10 +39,14 @@ impl<T: Any + Debug + PartialEq> Observation for T {
     fn type_name(&self) -> &'static str {
         type_name::<T>()
     }
+
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
 }
 
 impl Behaviour {
-    /// A run of which nothing has been seen yet.
+    /// A behaviour with no parts.
     pub fn new() -> Self {
         Self::default()
     }
@@ -107,18 +113,11 @@ impl Behaviour {
         ]
     }
 
-    fn to_json(&self) -> Value {
-        let parts = self
-            .parts()
-            .into_iter()
-            .filter_map(|(name, part)| Some((name, format!("{:?}", part?).into())));
-        let events = self.trace.iter().map(|events| {
-            (
-                "trace",
-                events.iter().map(|event| format!("{event:?}")).collect(),
-            )
-        });
-        parts.chain::<Vec<(_, Value)>>(events.collect()).collect()
+    fn to_json(&self) -> Json {
+        let parts = self.parts().into_iter();
+        let parts = parts.filter_map(|(name, part)| Some((name, Json::debug(&part?))));
+        let events = (self.trace.iter()).map(|events| Json::array(events.iter().map(Json::debug)));
+        Json::object(parts.chain(events.map(|events| ("trace", events))))
     }
 }
 
@@ -140,7 +139,7 @@ impl<P> Programs<P> {
                 if !accepts(program) {
                     return Ok(Verdict::Rejected);
                 }
-                let expected = trusted("the reference semantics", || reference(program))
+                let expected = run_concrete("the reference semantics", || reference(program))
                     .map_err(Stop::into_verdict)?;
                 trace.note("reference", || expected.to_json());
                 let actual = optimised(program).map_err(Stop::into_verdict)?;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde_json::{Value, json};
+use crate::json::{Fields, Json};
 
 /// The part of an analysis in which it first lost something that really happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,9 +14,9 @@ pub enum Stage {
     Transfer,
     /// A merge lost an input.
     Join,
-    /// The iteration, its order or its widening lost what comes round a loop.
+    /// The iteration, its order or its widening lost a state that a loop carries back.
     Fixpoint,
-    /// A defect drew no finding, or a program was wrongly accepted.
+    /// A defect has no finding, or a program was wrongly accepted.
     Checker,
 }
 
@@ -81,13 +81,19 @@ impl Counterexample {
     }
 
     /// The counterexample in format 1, as the manual describes it.
-    pub(crate) fn to_json(&self, check: &str) -> Value {
-        let mut object = json!({ "format": 1, "check": check });
-        for (name, text) in self.fields() {
-            object[name] = text.into();
-        }
-        object
+    pub(crate) fn json_fields(&self, check: &str) -> Fields {
+        let mut fields = json_header(check);
+        fields.extend(
+            self.fields()
+                .map(|(name, text)| (name, Json::string(&text))),
+        );
+        fields
     }
+}
+
+/// The members that every counterexample and trace has.
+pub(crate) fn json_header(check: &str) -> Fields {
+    Fields::from([("format", Json::number(1)), ("check", Json::string(check))])
 }
 
 impl fmt::Display for Counterexample {

@@ -5,7 +5,7 @@ use std::iter::once;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
-use crate::grammar::{Grammar, Position, Rule};
+use crate::rules::{Position, Rule, Rules};
 
 /// A program is a flat list: a statement, then the contents of each of its blocks and that block's end.
 #[derive(Clone)]
@@ -25,7 +25,7 @@ struct Open<S> {
 /// The start of a program, with the scope at its end.
 #[derive(Clone)]
 pub(crate) struct Derivation<S> {
-    grammar: Rc<Grammar<S>>,
+    rules: Rc<Rules<S>>,
     tokens: Vec<Token<S>>,
     scope: Vec<(&'static str, usize)>,
     open: Vec<Open<S>>,
@@ -34,15 +34,15 @@ pub(crate) struct Derivation<S> {
 }
 
 impl<S: Clone + PartialEq + Debug + 'static> Derivation<S> {
-    pub(crate) fn new(grammar: impl Into<Rc<Grammar<S>>>) -> Self {
-        let grammar = grammar.into();
+    pub(crate) fn new(rules: impl Into<Rc<Rules<S>>>) -> Self {
+        let rules = rules.into();
         Self {
             tokens: Vec::new(),
-            scope: grammar.given.iter().copied().zip(0..).collect(),
+            scope: rules.given.iter().copied().zip(0..).collect(),
             open: Vec::new(),
-            fresh: grammar.given.len(),
+            fresh: rules.given.len(),
             block_is_over: false,
-            grammar,
+            rules,
         }
     }
 
@@ -50,13 +50,14 @@ impl<S: Clone + PartialEq + Debug + 'static> Derivation<S> {
         if self.block_is_over {
             return Vec::new();
         }
-        let (scope, depth) = (self.scope.clone(), self.open.len());
-        self.grammar.offers(Position {
-            scope,
+        let mut position = Position {
+            scope: self.scope.clone(),
             fresh,
-            depth,
+            depth: self.open.len(),
             offered: Vec::new(),
-        })
+        };
+        (self.rules.offer)(&mut position);
+        position.offered
     }
 
     fn push(&mut self, rule: Rule<S>) {
@@ -129,6 +130,7 @@ impl<S: Clone + PartialEq + Debug + 'static> Derivation<S> {
     }
 
     /// `below` draws a number under its argument.
+    #[cfg(feature = "random")]
     pub(crate) fn random_completion(
         &self,
         statements: usize,
@@ -161,7 +163,7 @@ impl<S: Clone + PartialEq + Debug + 'static> Derivation<S> {
     }
 
     /// The programs made by deleting one statement, or by putting one of its blocks in its place.
-    pub(crate) fn smaller(&self) -> impl Iterator<Item = Self> + use<S> {
+    pub(crate) fn smaller(&self) -> impl Iterator<Item = Self> {
         let mut cuts = Vec::new();
         for start in 0..self.tokens.len() {
             if let Token::Statement(_) = self.tokens[start] {
@@ -169,10 +171,10 @@ impl<S: Clone + PartialEq + Debug + 'static> Derivation<S> {
                 cuts.extend(once(end..end).chain(blocks).map(|kept| (start, kept, end)));
             }
         }
-        let (grammar, tokens) = (Rc::clone(&self.grammar), self.tokens.clone());
+        let (rules, tokens) = (Rc::clone(&self.rules), self.tokens.clone());
         cuts.into_iter().map(move |(start, kept, end)| {
             let rest = [&tokens[..start], &tokens[kept], &tokens[end..]].concat();
-            Self::new(Rc::clone(&grammar)).replay(&rest)
+            Self::new(Rc::clone(&rules)).replay(&rest)
         })
     }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 
 use crate::counterexample::{Counterexample, Stage};
 use crate::report::{Report, Verdict};
-use crate::stop::{abandon, guarded, trusted};
+use crate::stop::{catch_stops, run_concrete, stop_case};
 
 /// Sample elements `A`, concrete values `V`, and the membership test that gives elements their meaning.
 ///
@@ -51,9 +51,9 @@ impl<'a, A: Debug, V: Debug> Domain<'a, A, V> {
         self.upper_bound("widen", Stage::Fixpoint, widen)
     }
 
-    /// From every sample, `x = widen(x, step(x))` stands still after at most `bound` changes.
+    /// From every sample, `x = widen(x, step(x))` stops changing after at most `bound` changes.
     ///
-    /// A chain that outruns the bound is INCOMPLETE: it might yet have ended.
+    /// A chain that exceeds the bound is INCOMPLETE, since it might have ended later.
     pub fn widening_converges(
         &self,
         widen: impl Fn(&A, &A) -> A,
@@ -175,7 +175,7 @@ impl<'a, A: Debug, V: Debug> Domain<'a, A, V> {
     }
 
     fn covers_runs<I: Debug>(&self, claimed: &A, runs: impl Iterator<Item = (I, V)>) -> Verdict {
-        let runs: Vec<_> = match trusted("the concrete operation", || Ok(runs.collect())) {
+        let runs: Vec<_> = match run_concrete("the concrete operation", || Ok(runs.collect())) {
             Ok(runs) => runs,
             Err(stop) => return stop.into_verdict(),
         };
@@ -237,13 +237,13 @@ impl<'a, A: Debug, V: Debug> Domain<'a, A, V> {
     }
 
     pub(crate) fn holds(&self, element: &A, value: &V) -> bool {
-        trusted("the membership test", || {
+        run_concrete("the membership test", || {
             Ok((self.contains)(element, value))
         })
-        .unwrap_or_else(|stop| abandon(stop))
+        .unwrap_or_else(|stop| stop_case(stop))
     }
 
-    /// For each sample, whether it holds each value. Made inside a case, where a panic is understood.
+    /// For each sample, whether it holds each value. Computed inside a case, where panics are caught.
     fn members(&self) -> &[Vec<bool>] {
         self.members.get_or_init(|| {
             self.samples
@@ -321,7 +321,7 @@ impl<'a, A: Debug, V: Debug> Domain<'a, A, V> {
         );
         let mut report = Report::new(check, bounds);
         for case in cases {
-            let verdict = guarded(|| judge(&case), || show(&case));
+            let verdict = catch_stops(|| judge(&case), || show(&case));
             if report.add(verdict, || show(&case)).is_break() {
                 break;
             }

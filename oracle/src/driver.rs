@@ -5,19 +5,19 @@ use std::io::{self, Write};
 use std::mem::discriminant;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use serde_json::{Map, Value, json};
-
+use crate::counterexample::json_header;
+use crate::json::{Fields, Json};
 use crate::programs::{Case, Programs};
 use crate::report::{Report, Verdict};
-use crate::stop::guarded;
+use crate::stop::catch_stops;
 
-/// What a check saw of one case. It is gathered only when someone will read it.
-pub(crate) struct Trace(Option<Map<String, Value>>);
+/// What a check saw of one case. It is `None` unless there is a trace file.
+pub(crate) struct Trace(Option<Fields>);
 
 impl Trace {
-    pub(crate) fn note(&mut self, key: &str, value: impl FnOnce() -> Value) {
+    pub(crate) fn note(&mut self, key: &'static str, value: impl FnOnce() -> Json) {
         if let Some(fields) = &mut self.0 {
-            fields.insert(key.to_owned(), value());
+            fields.insert(key, value());
         }
     }
 }
@@ -38,11 +38,13 @@ impl<P> Programs<P> {
         let _ = (self.each)(&mut |case| {
             let (case, mut verdict, trace) = self.judge_and_shrink(case, judge);
             let show = || (self.show)(&case.program);
-            if let (Some(file), Some(fields)) = (&mut file, trace.0)
-                && let Err(error) = write_trace(file, check, show(), &verdict, fields)
-                && !matches!(verdict, Verdict::Unsound(_))
-            {
-                verdict = self.unwritable(&error);
+            if let (Some(file), Some(fields)) = (&mut file, trace.0) {
+                match write_trace(file, check, show(), &verdict, fields) {
+                    Err(error) if !matches!(verdict, Verdict::Unsound(_)) => {
+                        verdict = self.unwritable(&error);
+                    }
+                    _ => {}
+                }
             }
             report.add(verdict, show)
         });
@@ -50,15 +52,15 @@ impl<P> Programs<P> {
     }
 
     fn judge_one(&self, program: &P, judge: Judge<'_, P>) -> (Verdict, Trace) {
-        let mut trace = Trace(self.trace_file.as_ref().map(|_| Map::new()));
-        let verdict = guarded(
+        let mut trace = Trace(self.trace_file.as_ref().map(|_| Fields::new()));
+        let verdict = catch_stops(
             || judge(program, &mut trace).unwrap_or_else(|early| early),
             || (self.show)(program),
         );
         (verdict, trace)
     }
 
-    /// Takes a failing case down to one that has no smaller case failing in the same way.
+    /// Shrinks a failing case until no smaller case fails in the same way.
     fn judge_and_shrink(
         &self,
         mut case: Case<P>,
@@ -67,7 +69,7 @@ impl<P> Programs<P> {
         let (mut verdict, mut trace) = self.judge_one(&case.program, judge);
         while matches!(verdict, Verdict::Unsound(_) | Verdict::Diverged(_)) {
             let still_failing = (case.smaller)().find_map(|smaller| {
-                // A panic on a smaller case must not cost us the counterexample in hand.
+                // A panic on a smaller case must not lose the counterexample already found.
                 let (next, trace) =
                     catch_unwind(AssertUnwindSafe(|| self.judge_one(&smaller.program, judge)))
                         .ok()?;
@@ -93,19 +95,16 @@ fn write_trace(
     check: &str,
     case: String,
     verdict: &Verdict,
-    fields: Map<String, Value>,
+    fields: Fields,
 ) -> io::Result<()> {
     let mut line = match verdict {
-        Verdict::Unsound(divergence) => divergence.to_json(check),
-        _ => json!({ "format": 1, "check": check }),
+        Verdict::Unsound(divergence) => divergence.json_fields(check),
+        _ => json_header(check),
     };
-    line["case"] = case.into();
-    line["outcome"] = verdict.outcome().map(|outcome| outcome.to_string()).into();
-    if let Some(why) = verdict.why() {
-        line["why"] = why.into();
-    }
-    for (key, value) in fields {
-        line[key] = value;
-    }
-    file.write_all(format!("{line}\n").as_bytes())
+    let outcome = verdict.outcome().map(|outcome| outcome.to_string());
+    line.insert("case", Json::string(&case));
+    line.insert("outcome", Json::string_or_null(outcome.as_deref()));
+    line.extend(verdict.why().map(|why| ("why", Json::string(why))));
+    line.extend(fields);
+    file.write_all(format!("{}\n", Json::object(line)).as_bytes())
 }

@@ -1,103 +1,13 @@
 //! Compares an analyzer's findings with the defects that really occur.
 
-use std::fmt::{self, Debug};
-
-use serde_json::json;
+use std::fmt::Debug;
 
 use crate::counterexample::{Counterexample, Stage};
+use crate::json::Json;
 use crate::machine::{Exploration, Machine};
 use crate::programs::Programs;
 use crate::report::{Report, Verdict};
 use crate::stop::{Cause, Stop};
-
-/// Something that went wrong in a concrete run, and the findings that would account for it.
-#[must_use = "give the defect to `Path::defect`"]
-pub struct Defect<L> {
-    what: String,
-    codes: Vec<String>,
-    place: Place<L>,
-}
-
-enum Place<L> {
-    Anywhere,
-    OneOf(Vec<L>),
-    ByRule(String, Box<dyn Fn(&L) -> bool>),
-}
-
-impl<L> Defect<L> {
-    /// A defect that a finding with any of these codes accounts for, wherever it is placed.
-    pub fn new(what: impl ToString, codes: impl IntoIterator<Item = impl ToString>) -> Self {
-        let codes = codes.into_iter().map(|code| code.to_string()).collect();
-        Self {
-            what: what.to_string(),
-            codes,
-            place: Place::Anywhere,
-        }
-    }
-
-    /// The finding must be at this point.
-    pub fn at(self, point: L) -> Self {
-        self.at_any([point])
-    }
-
-    /// The finding must be at one of these points, as a leak may be at the acquisition or the exit.
-    pub fn at_any(self, points: impl IntoIterator<Item = L>) -> Self {
-        Self {
-            place: Place::OneOf(points.into_iter().collect()),
-            ..self
-        }
-    }
-
-    /// The finding must be at a point that `accepts` takes. `rule` says so in words, for reports.
-    pub fn placed(self, rule: impl ToString, accepts: impl Fn(&L) -> bool + 'static) -> Self {
-        Self {
-            place: Place::ByRule(rule.to_string(), Box::new(accepts)),
-            ..self
-        }
-    }
-
-    fn is_reported_by(&self, (code, point): &(String, L)) -> bool
-    where
-        L: PartialEq,
-    {
-        self.codes.contains(code)
-            && match &self.place {
-                Place::Anywhere => true,
-                Place::OneOf(points) => points.contains(point),
-                Place::ByRule(_, accepts) => accepts(point),
-            }
-    }
-}
-
-impl<L: Debug> Defect<L> {
-    pub(crate) fn describe(&self) -> String {
-        format!("{}, which needs {}", self.what, self.codes.join(" or "))
-    }
-
-    fn describe_place(&self) -> Option<String> {
-        match &self.place {
-            Place::Anywhere => None,
-            Place::OneOf(points) => Some(
-                points
-                    .iter()
-                    .map(|point| format!("{point:?}"))
-                    .collect::<Vec<_>>()
-                    .join(" or "),
-            ),
-            Place::ByRule(rule, _) => Some(rule.clone()),
-        }
-    }
-}
-
-impl<L: Debug> Debug for Defect<L> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Defect")
-            .field("what", &self.what)
-            .field("codes", &self.codes)
-            .field("place", &self.describe_place())
-            .finish()
-    }
-}
 
 impl<P> Programs<P> {
     /// Checks that each [defect](crate::Path::defect) on any path of `machine` has a finding.
@@ -136,10 +46,9 @@ impl<P> Programs<P> {
                     Err(stop) => return Err(stop.into_verdict()),
                 };
                 trace.note("findings", || {
-                    findings
-                        .iter()
-                        .map(|(code, point)| json!({ "code": code, "point": format!("{point:?}") }))
-                        .collect()
+                    Json::array(findings.iter().map(|(code, point)| {
+                        Json::object([("code", Json::string(code)), ("point", Json::debug(point))])
+                    }))
                 });
                 compare(&findings, &machine.explore(program, trace)?)
             },

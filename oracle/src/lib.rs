@@ -11,7 +11,10 @@
 //! | A checker that licenses an optimisation | [`Programs::check_agreement`] |
 //!
 //! Every check is deterministic and returns a [`Report`]. End a test with
-//! [`Report::assert_pass`], which prints a counterexample in the form that `mutate` picks up.
+//! [`Report::assert_pass`], which prints a counterexample in the form that `mutate` reads.
+//!
+//! The crate builds on Rust 1.76. Its only dependency is for `Grammar::random`, under the default
+//! feature `random`.
 //!
 //! ```
 //! use mutate_oracle::{Domain, Outcome, integers_around};
@@ -32,27 +35,31 @@
 mod agreement;
 mod budget;
 mod counterexample;
+mod defect;
 mod derivation;
 mod domain;
 mod driver;
 mod findings;
 mod grammar;
+mod json;
 mod machine;
+mod optional_laws;
 mod probes;
 mod programs;
-mod promises;
 mod report;
+mod rules;
 mod states;
 mod stop;
 
 pub use agreement::Behaviour;
 pub use budget::Budget;
 pub use counterexample::{Counterexample, Stage};
+pub use defect::Defect;
 pub use domain::Domain;
-pub use findings::Defect;
-pub use grammar::{Grammar, Position, Rule};
+pub use grammar::Grammar;
 pub use machine::{Machine, Path};
 pub use probes::integers_around;
 pub use programs::Programs;
 pub use report::{Outcome, Report};
+pub use rules::{Position, Rule};
 pub use stop::Stop;

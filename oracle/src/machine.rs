@@ -5,12 +5,11 @@ use std::fmt::{self, Debug};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::replace;
 
-use serde_json::{Value, json};
-
+use crate::defect::Defect;
 use crate::driver::Trace;
-use crate::findings::Defect;
+use crate::json::Json;
 use crate::report::Verdict;
-use crate::stop::{Cause, Stop, trusted};
+use crate::stop::{Cause, Stop, run_concrete};
 
 /// The concrete semantics of programs `P`, with program points `L` and concrete states `S`.
 ///
@@ -54,7 +53,7 @@ impl<'a, P, L: Debug, S: Debug> Machine<'a, P, L, S> {
         )
     }
 
-    /// Explores breadth first, so that an endless loop starves no other path.
+    /// Explores breadth first, so that an endless loop cannot keep other paths from being explored.
     pub(crate) fn explore(
         &self,
         program: &P,
@@ -62,19 +61,19 @@ impl<'a, P, L: Debug, S: Debug> Machine<'a, P, L, S> {
     ) -> Result<Exploration<L, S>, Verdict> {
         let mut exploration = Exploration {
             runs: Vec::new(),
-            gap: None,
+            early_stop: None,
         };
         let mut path = Path::new();
         while let Some(choices) = path.pending.pop_front() {
             if exploration.runs.len() == self.max_paths {
-                exploration.note_gap(Stop::incomplete(format!(
+                exploration.note_early_stop(Stop::incomplete(format!(
                     "there are more than {} paths",
                     self.max_paths
                 )));
                 break;
             }
             path.restart(choices, self.max_steps);
-            match trusted("the concrete machine", || {
+            match run_concrete("the concrete machine", || {
                 (self.interpret)(program, &mut path)
             }) {
                 Err(stop @ Stop(Cause::Broken(_))) => return Err(stop.into_verdict()),
@@ -84,15 +83,15 @@ impl<'a, P, L: Debug, S: Debug> Machine<'a, P, L, S> {
                     ));
                 }
                 Ok(()) | Err(Stop(Cause::Seen)) => {}
-                Err(stop) => exploration.note_gap(stop),
+                Err(stop) => exploration.note_early_stop(stop),
             }
             if path.was_cut {
-                exploration.note_gap(Path::<L, S>::cut());
+                exploration.note_early_stop(Path::<L, S>::cut());
             }
             exploration.runs.push(path.take_run());
         }
         trace.note("paths", || {
-            exploration.runs.iter().map(Run::to_json).collect()
+            Json::array(exploration.runs.iter().map(Run::to_json))
         });
         Ok(exploration)
     }
@@ -146,7 +145,7 @@ impl<L, S> Path<L, S> {
     }
 
     fn cut() -> Stop {
-        Stop::incomplete("a path outran `max_steps`")
+        Stop::incomplete("a path has more than `max_steps` steps")
     }
 
     fn step(&mut self) -> Result<(), Stop> {
@@ -208,7 +207,7 @@ impl<L, S> Path<L, S> {
         self.run.defects.push(defect);
     }
 
-    /// Records that the run did something which no analysis can vouch for, such as an unsupported statement.
+    /// Records that the run did something which no analysis can call safe, such as an unsupported statement.
     ///
     /// The analysis must then have a finding or say that it is incomplete. It may not call the program safe.
     pub fn unknown(&mut self, what: impl ToString) {
@@ -240,32 +239,40 @@ impl<L, S> Run<L, S> {
 }
 
 impl<L: Debug, S: Debug> Run<L, S> {
-    fn to_json(&self) -> Value {
-        let defects: Vec<_> = self.defects.iter().map(Defect::describe).collect();
-        json!({ "choices": self.choices, "visits": states_json(&self.visits), "defects": defects, "unknown": self.unknown })
+    fn to_json(&self) -> Json {
+        let choices = self.choices.iter().copied().map(Json::number);
+        let defects = self.defects.iter().map(|it| Json::string(&it.describe()));
+        Json::object([
+            ("choices", Json::array(choices)),
+            ("visits", states_json(&self.visits)),
+            ("defects", Json::array(defects)),
+            ("unknown", Json::string_or_null(self.unknown.as_deref())),
+        ])
     }
 }
 
-pub(crate) fn states_json(states: &[(impl Debug, impl Debug)]) -> Value {
-    states.iter().map(|(point, state)| json!({ "point": format!("{point:?}"), "state": format!("{state:?}") })).collect()
+pub(crate) fn states_json(states: &[(impl Debug, impl Debug)]) -> Json {
+    Json::array(states.iter().map(|(point, state)| {
+        Json::object([("point", Json::debug(point)), ("state", Json::debug(state))])
+    }))
 }
 
-/// The paths of one program. What they did really happens, even where some were not followed to the end.
+/// The paths of one program. Their states and defects are real, even where a path was cut short.
 pub(crate) struct Exploration<L, S> {
     pub(crate) runs: Vec<Run<L, S>>,
-    gap: Option<Stop>,
+    early_stop: Option<Stop>,
 }
 
 impl<L, S> Exploration<L, S> {
-    fn note_gap(&mut self, stop: Stop) {
-        if self.gap.is_none() || matches!(stop.0, Cause::Unmodeled(_)) {
-            self.gap = Some(stop);
+    fn note_early_stop(&mut self, stop: Stop) {
+        if self.early_stop.is_none() || matches!(stop.0, Cause::Unmodeled(_)) {
+            self.early_stop = Some(stop);
         }
     }
 
     /// A program passes only if every path was followed to its end.
     pub(crate) fn require_whole(&self) -> Result<(), Verdict> {
-        self.gap
+        self.early_stop
             .clone()
             .map_or(Ok(()), |stop| Err(stop.into_verdict()))
     }

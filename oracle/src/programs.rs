@@ -139,8 +139,6 @@ fn mapped_case<P: 'static, Q: 'static>(
 
 impl<P> Debug for Programs<P> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_tuple("Programs")
-            .field(&self.bounds)
-            .finish_non_exhaustive()
+        out.debug_tuple("Programs").field(&self.bounds).finish()
     }
 }

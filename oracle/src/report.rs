@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use crate::counterexample::{Counterexample, row};
+use crate::json::Json;
 
 /// How a check, or one of its cases, came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,7 +44,7 @@ pub(crate) enum Verdict {
     Rejected,
     Unsound(Counterexample),
     Incomplete(String),
-    /// An iteration outran its bound. Unlike other incomplete cases, this cannot be allowed.
+    /// An iteration exceeded its bound. Unlike other incomplete cases, this cannot be allowed.
     Diverged(String),
     Unmodeled(String),
     Broken(String),
@@ -96,7 +97,7 @@ impl Unanswered {
 
 /// The result of a check: its outcome, its bounds and how many cases it covered.
 ///
-/// A check stops at its first counterexample, divergence or breakdown.
+/// A check stops at its first counterexample, divergence or INFRA-ERROR.
 #[derive(Clone, Debug, Default)]
 #[must_use = "a check fails no test until you call `assert_pass` on its report"]
 pub struct Report {
@@ -227,7 +228,7 @@ impl Report {
 
     /// Lets the check pass on its other cases although some were incomplete. Those stay counted.
     ///
-    /// An exhausted [`Budget`](crate::Budget) or a widening chain that outruns its bound still fails.
+    /// An exhausted [`Budget`](crate::Budget) or a widening chain that exceeds its bound still fails.
     pub fn allow_incomplete(mut self) -> Self {
         self.incomplete_allowed = true;
         self
@@ -260,7 +261,7 @@ impl Report {
             );
         } else {
             panic!(
-                "a known failure was not shown\n{self}\n{known}{}",
+                "a known failure gave no counterexample\n{self}\n{known}{}",
                 self.marker_line()
             );
         }
@@ -270,7 +271,7 @@ impl Report {
         if let Some(counterexample) = &self.counterexample {
             format!(
                 "\nMUTATE-COUNTEREXAMPLE {}\n",
-                counterexample.to_json(&self.check)
+                Json::object(counterexample.json_fields(&self.check))
             )
         } else if self.broken.count > 0 {
             let why = format!("{}: {}", self.check, self.broken.first);

@@ -6,7 +6,7 @@ use crate::counterexample::{Counterexample, Stage};
 use crate::machine::{Machine, Run, states_json};
 use crate::programs::Programs;
 use crate::report::{Report, Verdict};
-use crate::stop::{Stop, trusted};
+use crate::stop::{Stop, run_concrete};
 
 /// How many of a program's concrete states are tried at its other points, to notice imprecision.
 const PROBES: usize = 4;
@@ -15,7 +15,7 @@ impl<P> Programs<P> {
     /// Checks that every state in which `machine` [visits](crate::Path::visit) a point is covered there.
     ///
     /// `analyze` gives pairs of a point and its abstract state; a point may have several, of which
-    /// one must cover. Give bottom for a point that the analysis holds unreachable. `contains` says
+    /// one must cover. Give bottom for a point that the analysis considers unreachable. `contains` says
     /// whether a concrete state is in γ of an abstract one.
     ///
     /// The [`Stage`] is inferred from where a path first escapes: at a point with no abstract state
@@ -48,7 +48,7 @@ impl<P> Programs<P> {
                     runs: &exploration.runs,
                     contains: &contains,
                 };
-                let verdict = trusted("the membership test", || Ok(comparison.verdict()))
+                let verdict = run_concrete("the membership test", || Ok(comparison.verdict()))
                     .map_err(Stop::into_verdict)?;
                 if !matches!(verdict, Verdict::Unsound(_)) {
                     exploration.require_whole()?;
@@ -76,7 +76,7 @@ impl<L: Debug + PartialEq, S: Debug + PartialEq, A: Debug> Comparison<'_, L, S, 
         }
     }
 
-    fn claims_at(&self, point: &L) -> impl Iterator<Item = &A> {
+    fn claims_at<'s>(&'s self, point: &'s L) -> impl Iterator<Item = &'s A> {
         self.claims
             .iter()
             .filter(move |(at, _)| at == point)

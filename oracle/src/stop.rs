@@ -46,8 +46,11 @@ impl Stop {
     }
 }
 
-/// Runs a part of the oracle, whose panic must not count against the analysis.
-pub(crate) fn trusted<T>(part: &str, run: impl FnOnce() -> Result<T, Stop>) -> Result<T, Stop> {
+/// Runs one of the user's concrete closures. Its panic is the oracle's error, not the analysis's.
+pub(crate) fn run_concrete<T>(
+    part: &str,
+    run: impl FnOnce() -> Result<T, Stop>,
+) -> Result<T, Stop> {
     catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
         Err(Stop::broken(format!(
             "{part} panicked: {}",
@@ -56,13 +59,16 @@ pub(crate) fn trusted<T>(part: &str, run: impl FnOnce() -> Result<T, Stop>) -> R
     })
 }
 
-/// Ends the case that [`guarded`] is judging.
-pub(crate) fn abandon(stop: Stop) -> ! {
+/// Ends the case that [`catch_stops`] is judging.
+pub(crate) fn stop_case(stop: Stop) -> ! {
     resume_unwind(Box::new(stop))
 }
 
 /// Judges one case. A panic in the code under test goes on to fail the test, with its case named.
-pub(crate) fn guarded(judge: impl FnOnce() -> Verdict, case: impl FnOnce() -> String) -> Verdict {
+pub(crate) fn catch_stops(
+    judge: impl FnOnce() -> Verdict,
+    case: impl FnOnce() -> String,
+) -> Verdict {
     catch_unwind(AssertUnwindSafe(judge)).unwrap_or_else(|panic| {
         if let Some(stop) = panic.downcast_ref::<Stop>() {
             return stop.clone().into_verdict();

@@ -183,3 +183,19 @@ fn listed_programs_shrink_by_their_own_rule_past_a_case_that_panics() {
         programs.check_agreement(|_| true, |_| result(true), |size| result(70 / size > 10));
     assert_eq!(report.counterexample().unwrap().case, "7");
 }
+
+#[test]
+fn a_seed_gives_the_programs_that_it_gave_in_the_first_release() {
+    let digits = Grammar::new(|at| (0..10).for_each(|digit: u8| _ = at.statement(digit)));
+    let seen = RefCell::new(Vec::new());
+    let record = |program: &Vec<u8>| {
+        let text: String = program.iter().map(u8::to_string).collect();
+        seen.borrow_mut().push(text);
+        false
+    };
+    let unused = |_: &Vec<u8>| Ok(Behaviour::new());
+    let report = (digits.random(10, 12, 7)).check_agreement(record, unused, unused);
+    assert_eq!(report.rejected(), 10);
+    assert_eq!(seen.borrow()[0], "731285683838");
+    assert_eq!(seen.borrow()[9], "019474389854");
+}

@@ -83,9 +83,7 @@ fn flow(
 ) -> Counts {
     for (index, statement) in block.iter().enumerate() {
         let point = [outer, &[index]].concat();
-        if let Repeat(body) = statement
-            && fault != Fault::LoopsOnce
-        {
+        if let (Repeat(body), false) = (statement, fault == Fault::LoopsOnce) {
             loop {
                 let again = flow(body, &point, counts.clone(), fault, &mut Vec::new());
                 if again.is_subset(&counts) {

@@ -59,5 +59,5 @@ fn a_known_failure_passes_until_the_law_holds() {
 #[test]
 fn a_vacuous_check_is_not_a_known_failure() {
     let vacuous = ranges().unary("trap", |a| *a, |_| None);
-    assert!(panic_of(|| vacuous.assert_known_failure("why")).contains("was not shown"));
+    assert!(panic_of(|| vacuous.assert_known_failure("why")).contains("gave no counterexample"));
 }

@@ -1,4 +1,4 @@
-//! The laws that only some domains promise.
+//! The laws that a sound domain need not obey.
 
 use std::fmt::Debug;
 
@@ -12,7 +12,7 @@ enum Set<'a, V> {
     Gamma(usize),
 }
 
-/// A sound domain need not obey these laws. Check those that yours promises.
+/// A sound domain need not obey these laws. Check those that yours is meant to.
 impl<A: Debug, V: Debug> Domain<'_, A, V> {
     /// α and γ are adjoint: α(S) holds all of S, and `α(S) ⊑ a` exactly when `a` holds all of S.
     ///
