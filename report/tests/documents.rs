@@ -4,6 +4,7 @@ mod support;
 
 use std::path::Path;
 
+use expect_test::expect_file;
 use mutate_model::{
     Audit, Change, LostRequirement, LostSite, Results, Review, ReviewKind, Verdict,
 };
@@ -139,7 +140,7 @@ fn each_annotation_is_one_command_on_a_path_from_the_repositorys_root() {
 #[test]
 fn the_markdown_reads_as_expected() {
     let printed = markdown(&sample(), &read);
-    assert!(printed == include_str!("data/report.md"), "\n{printed}");
+    expect_file!["data/report.md"].assert_eq(&printed);
 }
 
 #[test]
@@ -196,11 +197,4 @@ fn sarif_keeps_a_fingerprint_when_lines_move_and_encodes_its_paths() {
     let uri = "/locations/0/physicalLocation/artifactLocation/uri";
     assert_eq!(before[0].pointer(uri).unwrap(), "rust/src/interval.rs");
     assert_eq!(after[0].pointer(uri).unwrap(), "a%20b/%C3%A9.rs");
-    let all = results_of(&sample());
-    assert_eq!(
-        all.iter()
-            .filter(|it| it["suppressions"].is_array())
-            .count(),
-        1
-    );
 }

@@ -2,6 +2,7 @@
 
 mod support;
 
+use expect_test::expect_file;
 use mutate_model::{Judged, Judgement, OperatorInfo, Reason, Signature};
 use mutate_report::{Style, advice};
 
@@ -113,7 +114,7 @@ fn each_shape_of_operator_gets_a_starter_that_compiles() {
         text[text.find("#[cfg(test)]").unwrap()..].to_owned()
     };
     let printed: String = mutants.iter().map(starter).collect();
-    assert!(printed == include_str!("data/starters.rs"), "\n{printed}");
+    expect_file!["data/starters.rs"].assert_eq(&printed);
 }
 
 #[test]

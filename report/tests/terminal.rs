@@ -4,6 +4,7 @@ mod support;
 
 use std::path::Path;
 
+use expect_test::expect_file;
 use mutate_model::Verdict;
 use mutate_report::{Style, listing, plain, show, table};
 use support::sample;
@@ -17,7 +18,7 @@ const STYLE: Style = Style {
 #[test]
 fn the_table_reads_as_expected_at_100_columns() {
     let printed = table(&sample(), STYLE);
-    assert!(printed == include_str!("data/table.txt"), "\n{printed}");
+    expect_file!["data/table.txt"].assert_eq(&printed);
 }
 
 #[test]
@@ -69,7 +70,7 @@ fn show_gives_the_diff_the_counterexample_and_a_quoted_replay() {
         Path::new("out"),
         STYLE,
     );
-    assert!(printed == include_str!("data/show.txt"), "\n{printed}");
+    expect_file!["data/show.txt"].assert_eq(&printed);
 }
 
 #[test]

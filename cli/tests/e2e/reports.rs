@@ -55,7 +55,7 @@ fn hostile_source_test_names_and_reasons_stay_text() {
     assert_eq!(html.stdout.matches("<script").count(), 1);
     let log: serde_json::Value = serde_json::from_str(&sarif.stdout).unwrap();
     assert!(
-        log["runs"][0]["results"]
+        log["runs"][0]["properties"]["accepted"]
             .to_string()
             .contains("known: <script>x</script>")
     );

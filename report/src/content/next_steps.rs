@@ -1,9 +1,10 @@
-//! What follows from a run: its conclusion, and the steps to take next.
+//! The commands that a report suggests.
 
-use mutate_model::{Judged, LostRequirement, Results, Verdict, shell_words};
+use mutate_model::{Mutant, RunResults, Verdict, shell_words};
 
-use crate::content::summary::count;
-use crate::text::{counted, some_of};
+use super::finding::{Finding, Subject};
+use super::summary::count;
+use crate::text::some_of;
 
 /// Something to do, and the command that does it.
 pub(crate) struct Step {
@@ -11,119 +12,87 @@ pub(crate) struct Step {
     pub(crate) command: String,
 }
 
-/// The gaps that need a test, or that none was found: a sentence for each kind.
-pub(crate) fn conclusion(results: &Results) -> Vec<String> {
-    let is_infra = |judged: &Judged| judged.judgement.verdict == Verdict::InfraError;
-    let gaps = count(results, |judged| judged.fails() && !is_infra(judged));
-    let unanswered = count(results, |judged| judged.fails() && is_infra(judged));
-    let lost_sites = results.open_lost_sites().count();
-
-    let mut sentences = Vec::new();
-    if gaps > 0 {
-        let gaps = counted(gaps, "gap");
-        sentences.push(match results.run.audit {
-            Some(_) => format!("This change leaves {gaps} in need of a test."),
-            None => {
-                format!("The tests have {gaps}: each open Missed mutant needs a test or a review.")
-            }
-        });
-    }
-    if lost_sites > 0 {
-        sentences.push(format!(
-            "This change loses {} while the function or field remains: check for a committed fault.",
-            counted(lost_sites, "mutant")
-        ));
-    }
-    sentences.extend(results.run.lost_requirements.iter().map(lost_requirement));
-    if unanswered > 0 {
-        let mutants = counted(unanswered, "mutant");
-        sentences.push(format!("There is no trustworthy answer for {mutants}."));
-    }
-    if sentences.is_empty() {
-        sentences.push(nothing_found(results));
-    }
-    sentences
-}
-
-pub(crate) fn lost_requirement(lost: &LostRequirement) -> String {
-    match lost.verdict {
-        Some(verdict) => format!("Required mutant {} is {verdict}, not Detected.", lost.id),
-        None => format!("Required mutant {} no longer exists.", lost.id),
-    }
-}
-
-fn nothing_found(results: &Results) -> String {
-    let judged = count(results, |it| it.judgement.verdict != Verdict::Invalid);
-    let among = counted(judged, "mutant");
-    match &results.run.audit {
-        Some(audit) if audit.unaffected => {
-            "This change touches no input of the build or the tests, so nothing was judged.".into()
-        }
-        _ if judged == 0 => "Nothing was judged, so this run says nothing about the tests.".into(),
-        Some(_) => format!("This change makes nothing worse among the {among} judged."),
-        None if results.mutants.iter().any(|it| it.accepted.is_some()) => {
-            format!("No gap beyond those reviewed was found among the {among} judged.")
-        }
-        None => format!("No gap was found among the {among} judged."),
-    }
-}
-
-pub(crate) fn next_steps(results: &Results) -> Vec<Step> {
-    let project = match &results.run.replay_args[..] {
-        [flag, folder, ..] if flag == "-d" => format!(" -d {}", shell_words([folder])),
-        _ => String::new(),
-    };
+/// `findings` are the run's, the most urgent first.
+pub(crate) fn next_steps(results: &RunResults, findings: &[Finding]) -> Vec<Step> {
     let mut steps = Vec::new();
-    let mut step = |purpose: &str, command: &str| {
-        steps.push(Step {
-            purpose: purpose.to_owned(),
-            command: format!("{command}{project}"),
-        });
+    let mut step = |purpose: &str, command: String| {
+        let purpose = purpose.to_owned();
+        steps.push(Step { purpose, command });
     };
-    let failing = || results.mutants.iter().filter(|judged| judged.fails());
-    let missed = failing().find(|judged| judged.judgement.verdict == Verdict::Missed);
-    if let Some(first) = missed.or_else(|| failing().next()) {
-        step(
-            "See a diff and its evidence",
-            &format!("mutate show {}", first.mutant.id),
-        );
-        step("Go through the open rows", "mutate review");
+    let command = |words: &[&str]| command(results, words);
+    let open = || findings.iter().filter(|it| it.status.needs_action());
+    let missed = || open().filter(|it| it.verdict() == Some(Verdict::Missed));
+    if let Some(first) = open().find(|it| it.result().is_some()) {
+        step("See a diff and its evidence", command(&["show", &first.id]));
     }
-    if missed.is_some() {
-        let again = results
-            .run
-            .audit
-            .as_ref()
-            .map(|audit| format!("mutate audit --base {}", shell_words([&audit.base])));
-        step(
-            "After writing a test",
-            again.as_deref().unwrap_or("mutate --missed"),
-        );
+    if missed().next().is_some() {
+        let has_witness =
+            |it: &Finding| it.result().is_some_and(|it| it.exposure.witness.is_some());
+        match missed().any(has_witness) {
+            true => step(
+                "Add the witnesses as tests",
+                command(&["expose", "--apply"]),
+            ),
+            false => step("Generate the missing tests", command(&["expose"])),
+        }
+        let again = match &results.run.audit {
+            Some(audit) => command(&["audit", "--base", &audit.base]),
+            None => command(&["--missed"]),
+        };
+        step("After writing a test", again);
     }
-    let grown = count(results, |judged| judged.standing.new_in_catalogue);
+    if results.mutants.iter().any(|it| it.fails()) {
+        step("Review the open rows", command(&["review"]));
+    }
+    let grown = count(results, |it| it.standing.new_in_catalogue && it.fails());
     if grown > 0 {
         step(
             &format!("Accept the {grown} that the catalogue added"),
-            "mutate accept --new-in-catalogue",
+            command(&["accept", "--new-in-catalogue"]),
         );
     }
-    if let Some(site) = results.open_lost_sites().next() {
-        step(
-            "Acknowledge a lost site",
-            &format!(
-                "mutate accept {} --as not-a-fault --reason TEXT",
-                site.mutant.id
-            ),
-        );
+    let is_site_or_field =
+        |it: &&Finding| matches!(it.subject, Subject::LostSite(_) | Subject::UnjoinedField(_));
+    if let Some(accept) = (open().find(is_site_or_field)).and_then(|it| accept(results, it)) {
+        step("If the code is right as it is", accept);
     }
     let stale: Vec<&str> = (results.run.stale_reviews.iter())
         .map(|review| review.id.as_str())
         .collect();
     if !stale.is_empty() {
-        step(
-            &format!("Remove stale reviews ({})", some_of(&stale, 2)),
-            "mutate prune",
-        );
+        let purpose = format!("Remove stale reviews ({})", some_of(&stale, 2));
+        step(&purpose, command(&["prune"]));
     }
     steps
+}
+
+/// `mutate` with these arguments, for the run's project.
+pub(crate) fn command(results: &RunResults, arguments: &[&str]) -> String {
+    let project = match &results.run.replay_args[..] {
+        [flag, directory, ..] if flag == "-d" => vec![flag.as_str(), directory],
+        _ => Vec::new(),
+    };
+    shell_words([&["mutate"], arguments, &project].concat())
+}
+
+/// The command that accepts a row into the baseline, where it is open and can be accepted.
+pub(crate) fn accept(results: &RunResults, finding: &Finding) -> Option<String> {
+    let kind = match finding.result() {
+        Some(result) if !result.is_open() => return None,
+        Some(_) => "known",
+        None if finding.accepted().is_some() => return None,
+        None => "not-a-fault",
+    };
+    let id = finding.command_id()?;
+    Some(command(
+        results,
+        &["accept", id, "--as", kind, "--reason", "TEXT"],
+    ))
+}
+
+/// The command that judges this mutant again as the run did.
+pub(crate) fn replay(results: &RunResults, mutant: &Mutant) -> String {
+    let arguments = results.run.replay_args.iter().map(String::as_str);
+    let words = ["mutate", "--mutant", mutant.id.as_str()].into_iter();
+    shell_words(words.chain(arguments))
 }

@@ -1,29 +1,35 @@
-//! The circumstances of a run and the limits of its evidence, which every full report states.
+//! What a run judged and with what, and the limits of its evidence. Every full report states both.
 
-use mutate_model::{Mutant, RunInfo};
+use mutate_model::{RunDetails, RunInfo, shell_words};
 
 use crate::text::counted;
 
 pub(crate) const COMMAND: &str = "Command";
 
-/// How far the verdicts go.
+/// What the verdicts do not show.
 pub(crate) const LIMITS: [&str; 3] = [
     "A verdict is about one mutant and these tests. Detecting every mutant does not show that the \
      analyzer is free of faults.",
-    "Only the catalogue's faults were tried, one at a time, at the sites that were recognised. \
-     Code inside macros is not mutated.",
-    "A Missed mutant may be harmless. Passing tests cannot tell that from a gap; a review can.",
+    "Faults were tried one at a time, and only in the core and at the sites that mutate \
+     recognised. Code inside macros is not mutated.",
+    "A Missed mutant may be harmless. A witness shows that it is a real fault; a review can \
+     accept it.",
 ];
 
 /// What was judged and with what, as labelled values.
-pub(crate) fn run_info(run: &RunInfo) -> Vec<(&'static str, String)> {
+pub(crate) fn run_info(run: &RunDetails) -> Vec<(&'static str, String)> {
     let mut facts = vec![("Revision", revision(run))];
     if let Some(audit) = &run.audit {
         let base = format!("{} (merge base with {})", audit.merge_base, audit.base);
         facts.push(("Base", base));
     }
     facts.push(("Workspace", run.workspace.clone()));
+    if let Some(core) = run.core.as_ref().filter(|core| !core.paths.is_empty()) {
+        let source = if core.named { "named" } else { "guessed" };
+        facts.push(("Core", format!("{} ({source})", core.paths.join(", "))));
+    }
     facts.push(("Toolchain", run.toolchain.clone()));
+    facts.push(("Prepare", shell_words(&run.prepare)));
     let commands = run.commands.iter();
     facts.extend(commands.map(|command| (COMMAND, command.clone())));
     if run.tests > 0 {
@@ -51,10 +57,10 @@ pub(crate) fn title(run: &RunInfo) -> &'static str {
     }
 }
 
-/// The mutant's file from the repository's root, which is how code hosts name files.
-pub(crate) fn repository_path(run: &RunInfo, mutant: &Mutant) -> String {
+/// A file of the workspace, named from the repository's root as code hosts do.
+pub(crate) fn repository_path(run: &RunInfo, file: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();
-    for part in run.workspace.split('/').chain(mutant.file.split('/')) {
+    for part in run.workspace.split('/').chain(file.split('/')) {
         match part {
             "" | "." => {}
             ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),

@@ -1,123 +1,161 @@
-//! What every report says about the run as a whole.
+//! The counts of a run, and the notes that a reader needs in order to weigh them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mutate_model::{Change, Judged, Reason, Results, Verdict};
+use mutate_model::{Change, Core, MutantResult, Reason, RunResults, Tier, Verdict};
 
-use crate::text::{counted, some_of};
-use crate::content::wording::short_name;
+use super::finding::Status;
+use super::wording::short_name;
+use crate::text::{plain, some_of};
 
-/// How many mutants of one operator got each verdict, in the order of `Verdict::ALL`.
+/// A longer list is cut short. `mutate inventory` has all of it.
+const MOST_CORE_PATHS: usize = 8;
+
+/// How many mutants got each verdict, in the order of `Verdict::ALL`.
 pub(crate) struct Tally<'a> {
-    /// Absent in the row for all operators.
-    pub(crate) operator: Option<&'a str>,
+    pub(crate) of: Counted<'a>,
     pub(crate) counts: [usize; Verdict::ALL.len()],
 }
 
+#[derive(Clone, Copy)]
+pub(crate) enum Counted<'a> {
+    Operator(&'a str),
+    Tier(Tier),
+    All,
+}
+
 impl Tally<'_> {
-    pub(crate) fn label(&self) -> &str {
-        self.operator.unwrap_or("all")
+    pub(crate) fn label(&self) -> String {
+        match self.of {
+            Counted::Operator(name) => name.to_owned(),
+            Counted::Tier(tier) => format!("all {tier}"),
+            Counted::All => "all".to_owned(),
+        }
     }
 }
 
-/// A row for each operator with a mutant, in the catalogue's order, and one for all of several.
-pub(crate) fn tallies(results: &Results) -> Vec<Tally<'_>> {
-    let tally = |operator: Option<_>| Tally {
-        operator,
-        counts: Verdict::ALL.map(|verdict| {
-            count(results, |judged| {
-                judged.judgement.verdict == verdict
-                    && operator.is_none_or(|name| judged.mutant.operator == name)
-            })
-        }),
+pub(crate) fn tally<'a>(results: &RunResults, of: Counted<'a>) -> Tally<'a> {
+    let is_counted = |result: &MutantResult| match of {
+        Counted::Operator(name) => result.mutant.operator == name,
+        Counted::Tier(tier) => result.tier == tier,
+        Counted::All => true,
     };
+    let counts = Verdict::ALL.map(|verdict| {
+        count(results, |it| {
+            it.judgement.verdict == verdict && is_counted(it)
+        })
+    });
+    Tally { of, counts }
+}
+
+/// A row for each operator with a mutant, in the catalogue's order, and then the totals.
+pub(crate) fn tallies(results: &RunResults) -> Vec<Tally<'_>> {
     let asked = results.run.operators.iter().map(|used| &used.name);
-    let judged = results.mutants.iter().map(|judged| &judged.mutant.operator);
+    let judged = results.mutants.iter().map(|it| &it.mutant.operator);
     let mut seen = BTreeSet::new();
-    let mut rows: Vec<Tally> = (asked.chain(judged))
-        .filter(|name| seen.insert(*name))
-        .map(|name| tally(Some(name.as_str())))
+    let operators = asked.chain(judged).filter(|name| seen.insert(*name));
+    let has_wide = results.mutants.iter().any(|it| it.tier == Tier::Wide);
+    let tiers = [Tier::Named, Tier::Wide].into_iter().filter(|_| has_wide);
+    let mut rows: Vec<Tally> = (operators.map(|name| Counted::Operator(name)))
+        .chain(tiers.map(Counted::Tier))
+        .map(|of| tally(results, of))
         .filter(|row| row.counts.iter().any(|&count| count > 0))
         .collect();
     if rows.len() > 1 {
-        rows.push(tally(None));
+        rows.push(tally(results, Counted::All));
     }
     rows
 }
 
-pub(crate) fn count(results: &Results, holds: impl Fn(&Judged) -> bool) -> usize {
+pub(crate) fn count(results: &RunResults, holds: impl Fn(&MutantResult) -> bool) -> usize {
     let mutants = results.mutants.iter();
-    mutants.filter(|judged| holds(judged)).count()
+    mutants.filter(|result| holds(result)).count()
 }
 
 /// The operators that had no site, each with the reason.
-pub(crate) fn not_applicable(results: &Results) -> Vec<(&str, &str)> {
+pub(crate) fn not_applicable(results: &RunResults) -> Vec<(&str, &str)> {
     (results.run.operators.iter())
         .filter_map(|used| Some((used.name.as_str(), used.not_applicable.as_deref()?)))
         .collect()
 }
 
-/// What a reader needs in order to weigh the counts, a sentence each.
-pub(crate) fn notes(results: &Results) -> Vec<String> {
+/// One line that says which core was guessed and how to change it. Empty for a named core.
+pub fn core_note(core: &Core) -> String {
+    let how = "--core PATH, or `core` in mutants.toml";
+    plain(&match (&core.paths[..], &core.candidates[..]) {
+        _ if core.named => String::new(),
+        ([], []) => format!("No core was guessed. Name the analysis code with {how}."),
+        ([], candidates) => format!(
+            "No core was guessed. The likeliest places are {}: name the analysis code with {how}.",
+            some_of(candidates, MOST_CORE_PATHS)
+        ),
+        (paths, _) => format!(
+            "Guessed core: {}. Change it with {how}.",
+            some_of(paths, MOST_CORE_PATHS)
+        ),
+    })
+}
+
+/// The run's [`core_note`], where it has one.
+pub(crate) fn guessed_core(results: &RunResults) -> Option<String> {
+    let core = results.run.core.as_ref().filter(|core| !core.named);
+    core.map(core_note)
+}
+
+/// A sentence for each thing that qualifies the counts.
+pub(crate) fn notes(results: &RunResults) -> Vec<String> {
     let run = &results.run;
     let judged = results.mutants.len();
-    let stated =
-        |number: usize, sentence: &str| (number > 0).then(|| format!("{sentence}: {number}."));
-    let changed = |change| count(results, |it| it.standing.change == Some(change));
+    let stated = |sentence: &str, holds: &dyn Fn(&MutantResult) -> bool| {
+        let number = count(results, holds);
+        (number > 0).then(|| format!("{sentence}: {number}."))
+    };
     let reused = count(results, |it| it.judgement.reused);
+    let audits_a_core = (run.audit.as_ref()).is_some_and(|audit| !audit.unaffected)
+        && run.core.as_ref().is_some_and(|core| !core.paths.is_empty());
     let notes = [
-        (run.interrupted)
-            .then(|| "The run was interrupted, so some mutants have no verdict.".into()),
         (run.shard)
             .map(|shard| format!("This is shard {shard}: {judged} of {} mutants.", run.chosen)),
+        audits_a_core.then(|| "An audit judges wide mutants only in changed files.".into()),
         (reused > 0).then(|| {
             format!("Verdicts reused from a run with the same inputs: {reused} of {judged}.")
         }),
         (!run.excluded_tests.is_empty()).then(|| {
             let tests = some_of(&run.excluded_tests, 3);
-            format!("Left out because they fail with no mutant: {tests}.")
+            format!("Tests skipped because they fail with no mutant: {tests}.")
         }),
-        stated(
-            count(results, |it| it.accepted.is_some()),
-            "Accepted by a review",
-        ),
-        stated(
-            count(results, |it| it.standing.lapsed.is_some()),
-            "Reviews that lapsed because their function changed",
-        ),
-        stated(
-            changed(Change::OldGap),
-            "Gaps that the base had too, which fail nothing",
-        ),
-        stated(changed(Change::NewlyDetected), "Newly detected"),
-        guarded_by_examples_only(results),
+        stated("Accepted by a review", &|it| it.accepted.is_some()),
+        stated("Reviews that lapsed because their code changed", &|it| {
+            it.standing.lapsed.is_some()
+        }),
+        stated("Gaps and Infra-errors that the base had too", &|it| {
+            Status::of(it) == Status::Old
+        }),
+        stated("Newly detected", &|it| {
+            it.standing.change == Some(Change::NewlyDetected)
+        }),
+        without_a_counterexample(results),
     ];
     notes.into_iter().flatten().collect()
 }
 
-fn guarded_by_examples_only(results: &Results) -> Option<String> {
-    let mut drew_one = BTreeMap::new();
-    for Judged {
-        mutant, judgement, ..
-    } in &results.mutants
-    {
-        if matches!(judgement.verdict, Verdict::Detected | Verdict::Missed) {
-            *drew_one.entry(&mutant.function).or_insert(false) |=
-                judgement.reason == Some(Reason::Counterexample);
+/// The functions with named mutants for which no test gave a counterexample.
+fn without_a_counterexample(results: &RunResults) -> Option<String> {
+    let mut has_one = BTreeMap::new();
+    for result in results.mutants.iter().filter(|it| it.tier == Tier::Named) {
+        if matches!(
+            result.judgement.verdict,
+            Verdict::Detected | Verdict::Missed
+        ) {
+            *has_one.entry(&result.mutant.function).or_insert(false) |=
+                result.judgement.reason == Some(Reason::Counterexample);
         }
     }
-    let without: Vec<String> = (drew_one.iter())
-        .filter(|(_, drew)| !**drew)
+    let without: Vec<String> = (has_one.iter())
+        .filter(|(_, has_one)| !**has_one)
         .map(|(function, _)| short_name(function))
         .collect();
-    let all = counted(drew_one.len(), "mutated function");
-    let extent = match without.len() {
-        0 => return None,
-        every if every == drew_one.len() => String::new(),
-        some => format!(" in {some} of the {all}"),
-    };
-    let names = some_of(&without, 3);
-    Some(format!(
-        "No mutant drew a counterexample{extent}, so at best examples guard {names}."
-    ))
+    let names = some_of(&without, 2);
+    (!without.is_empty())
+        .then(|| format!("No test gave a counterexample for {names}. Add a law test."))
 }

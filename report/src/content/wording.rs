@@ -1,15 +1,11 @@
-//! What every report says about one mutant.
+//! The sentences about one mutant.
 
 use mutate_model::{
-    Change, Counterexample, Judged, Judgement, LostSite, Mutant, Reason, Results, Review, Verdict,
-    shell_words,
+    Change, Counterexample, Infection, Judgement, Mutant, MutantResult, Reason, Review, Tier,
+    UnjoinedField,
 };
 
 use crate::text::{counted, some_of};
-
-pub(crate) fn place(mutant: &Mutant) -> String {
-    format!("{}:{}", mutant.file, mutant.line)
-}
 
 /// A qualified item without its modules and trait: `Interval::join`.
 pub(crate) fn short_name(function: &str) -> String {
@@ -34,17 +30,31 @@ pub(crate) fn short_name(function: &str) -> String {
     format!("{}::{name}", implementor.map_or(owner, |(ty, _)| ty))
 }
 
+/// "join-drop", or "join-drop, wide".
+pub(crate) fn operator_and_tier(mutant: &Mutant) -> String {
+    match mutant.tier() {
+        Tier::Named => mutant.operator.clone(),
+        tier => format!("{}, {tier}", mutant.operator),
+    }
+}
+
 /// The evidence for a verdict, in a line.
-pub(crate) fn evidence(judgement: &Judgement) -> String {
+pub(crate) fn evidence(result: &MutantResult) -> String {
+    let judgement = &result.judgement;
     if !judgement.detected_by.is_empty() {
         return format!("Fails {}", some_of(&judgement.detected_by, 1));
     }
     match (judgement.reason, &judgement.detail) {
         (Some(Reason::NotReached), _) => "No test runs this code".to_owned(),
-        (Some(Reason::Reached), _) if !judgement.reached_by.is_empty() => format!(
-            "Reached by {}, and none failed",
-            counted(judgement.reached_by.len(), "test")
-        ),
+        (Some(Reason::Reached), _) if !judgement.reached_by.is_empty() => {
+            let tests = counted(judgement.reached_by.len(), "test");
+            let outcome = match result.infection {
+                Some(Infection::Changed) => "and it changed a value: add an assertion",
+                Some(Infection::Unchanged) => "but it changed no value: add an input",
+                _ => "and none failed",
+            };
+            format!("Reached by {tests}, {outcome}")
+        }
         (reason @ Some(Reason::Reviewed), _) => meaning(reason).to_owned(),
         (_, Some(detail)) => detail.clone(),
         (reason, None) => meaning(reason).to_owned(),
@@ -56,34 +66,32 @@ fn meaning(reason: Option<Reason>) -> &'static str {
         None | Some(Reason::Reached | Reason::NotReached) => "Every test passed",
         Some(Reason::IdenticalCode) => "It compiles to the same code as the original",
         Some(Reason::Reviewed) => "A review found its behaviour unchanged",
-        Some(Reason::NotCompiled) => "The site is not part of this build",
+        Some(Reason::NotCompiled) => "This code is not part of the build",
         Some(Reason::CompileError) => "It does not compile",
-        Some(Reason::Timeout) => "A test ran out of time",
+        Some(Reason::Timeout) => "A test timed out",
         Some(Reason::Diverged) => "The analysis did not converge",
         Some(_) => "See the log",
     }
 }
 
-/// The evidence, and then whatever else a reviewer should know, a sentence each.
-pub(crate) fn evidence_and_remarks(judged: &Judged) -> Vec<String> {
-    let mut lines = vec![evidence(&judged.judgement)];
-    lines.extend(remarks(judged));
-    lines
-}
-
-/// What the audit, the baseline and the operator have to add to a verdict.
-pub(crate) fn remarks(judged: &Judged) -> Vec<String> {
-    let standing = &judged.standing;
+/// What `mutate expose`, the audit, the baseline and the operator add to a verdict.
+pub(crate) fn remarks(result: &MutantResult) -> Vec<String> {
+    let (standing, exposure) = (&result.standing, &result.exposure);
     let lapsed = |review: &Review| {
         format!(
-            "Its review lapsed when the function changed (was {}: {})",
+            "Its review lapsed when this code changed (was {}: {})",
             review.kind, review.reason
         )
     };
-    let note = judged.mutant.note.as_ref().filter(|_| judged.is_open());
+    let note = result.mutant.note.as_ref().filter(|_| result.is_open());
+    // An Equivalent mutant is no gap, whatever it was at the base.
+    let change = (standing.change).filter(|it| *it != Change::OldGap || is_gap_or_error(result));
     let remarks = [
-        standing.change.map(|change| describe(change).to_owned()),
-        judged.accepted.as_ref().map(acceptance),
+        (exposure.witness.as_ref()).map(|witness| format!("Witness: {}", witness.patch)),
+        (exposure.only_gains_findings)
+            .then(|| "It only added findings, so it may be just imprecise".to_owned()),
+        change.map(|change| describe(change).to_owned()),
+        result.accepted.as_ref().map(acceptance),
         standing.lapsed.as_ref().map(lapsed),
         (standing.new_in_catalogue).then(|| "New only because the catalogue grew".to_owned()),
         (standing.unproved.as_ref()).map(|why| format!("Not proved equivalent: {why}")),
@@ -92,7 +100,13 @@ pub(crate) fn remarks(judged: &Judged) -> Vec<String> {
     remarks.into_iter().flatten().collect()
 }
 
-fn acceptance(review: &Review) -> String {
+/// Whether the verdict is Missed or Infra-error, reviewed or not.
+pub(crate) fn is_gap_or_error(result: &MutantResult) -> bool {
+    use mutate_model::Verdict::{InfraError, Missed};
+    matches!(result.judgement.verdict, Missed | InfraError)
+}
+
+pub(crate) fn acceptance(review: &Review) -> String {
     format!("Accepted as {}: {}", review.kind, review.reason)
 }
 
@@ -101,22 +115,20 @@ fn describe(change: Change) -> &'static str {
         Change::NewlyDetected => "Newly detected",
         Change::OldGap => "The base had this gap too",
         Change::NewInfraError => "New Infra-error: the base did not have it",
-        Change::NoBaseVerdict => {
-            "The base could not be judged, so nothing shows that this gap is old"
-        }
+        Change::NoBaseVerdict => "The base could not be judged, so this gap counts as new",
         Change::NewGap => "New gap: this change adds it",
-        Change::EditedGap => "Edited gap: this change edits code that no test guards",
+        Change::EditedGap => "Edited gap: this change edits code that no test checks",
         Change::LostDetection => "Lost detection: the base's tests caught this",
     }
 }
 
-/// What a lost site means, and what the author said about it.
-pub(crate) fn lost_site(site: &LostSite) -> Vec<String> {
-    let advice = "The code may now hold that very fault, or have moved into a macro";
-    vec![
-        "The base had this mutant, and it can no longer be made".to_owned(),
-        site.accepted.as_ref().map_or(advice.to_owned(), acceptance),
-    ]
+/// What a join does with a field that it does not join.
+pub(crate) fn unjoined(field: &UnjoinedField) -> String {
+    let name = format!("`{}` of `{}`", field.field, field.domain);
+    match &field.taken_from {
+        Some(operand) => format!("the join takes {name} from `{operand}` only"),
+        None => format!("the join takes {name} from neither operand"),
+    }
 }
 
 /// The parts of a counterexample that it has, each with its label.
@@ -140,47 +152,4 @@ pub(crate) fn verdict_and_reason(judgement: &Judgement) -> String {
         Some(reason) => format!("{} ({reason})", judgement.verdict),
         None => judgement.verdict.to_string(),
     }
-}
-
-/// The command that judges this mutant again as the run did.
-pub(crate) fn replay(results: &Results, mutant: &Mutant) -> String {
-    let arguments = results.run.replay_args.iter().map(String::as_str);
-    let words = ["mutate", "--mutant", mutant.id.as_str()].into_iter();
-    shell_words(words.chain(arguments))
-}
-
-/// The mutants in the order of their urgency, the most urgent last, and then by place.
-pub(crate) fn by_urgency(results: &Results) -> Vec<&Judged> {
-    let mut ordered: Vec<&Judged> = results.mutants.iter().collect();
-    ordered.sort_by_key(|judged| {
-        let Mutant { file, line, .. } = &judged.mutant;
-        (
-            urgency(judged.judgement.verdict),
-            judged.fails(),
-            file,
-            *line,
-        )
-    });
-    ordered
-}
-
-pub(crate) fn urgency(verdict: Verdict) -> u8 {
-    match verdict {
-        Verdict::Detected => 0,
-        Verdict::Equivalent => 1,
-        Verdict::Invalid => 2,
-        Verdict::InfraError => 3,
-        Verdict::Missed => 4,
-    }
-}
-
-/// The lines of a patch from its first hunk on.
-pub(crate) fn hunks(patch: &str) -> impl Iterator<Item = &str> {
-    patch.lines().skip_while(|line| !line.starts_with("@@"))
-}
-
-/// Whether a short report gives the mutant a row. An audit tells only what the change did.
-pub(crate) fn is_news(results: &Results, judged: &Judged) -> bool {
-    let change = judged.standing.change;
-    results.run.audit.is_none() || change.is_some_and(|change| change != Change::OldGap)
 }

@@ -1,48 +1,73 @@
 //! The report for a pull request or a job summary.
 
-use mutate_model::{Change, Results, Verdict};
+use mutate_model::{Change, RunResults, Verdict};
 
 use crate::ReadStored;
-use crate::content::run_info::{COMMAND, LIMITS, run_info, repository_path, title};
-use crate::content::finding::{Finding, findings};
-use crate::text::{markdown_code as code, markdown_text as text, sentence};
-use crate::content::next_steps::{conclusion, next_steps};
-use crate::content::summary::{not_applicable, notes, tallies};
-use crate::text::{paragraphs, plain};
-use crate::content::wording::{hunks, short_name};
+use crate::content::conclusion::conclusion;
+use crate::content::diff::hunks;
+use crate::content::finding::{Finding, Status, findings};
+use crate::content::next_steps::next_steps;
+use crate::content::run_info::{COMMAND, LIMITS, repository_path, run_info, title};
+use crate::content::summary::{guessed_core, not_applicable, notes, tallies};
+use crate::content::wording::short_name;
+use crate::text::{markdown_code as code, markdown_text as text, paragraphs, plain, sentence};
 
 // GitHub refuses a comment of more than 65,536 characters, so each list has a share of them.
-const BYTES_OF_GAPS: usize = 36_000;
-const BYTES_OF_ASIDE: usize = 8_000;
+const BYTES_OF_FAILURES: usize = 26_000;
+const BYTES_OF_OTHER_LIST: usize = 5_000;
 const MOST_DIFFS: usize = 20;
 
-/// The counts and run_info, and last the gaps with their diffs.
-pub fn markdown(results: &Results, read: ReadStored) -> String {
-    let (gaps, tolerated): (Vec<_>, Vec<_>) =
-        findings(results).into_iter().partition(|it| it.fails);
-    let newly_detected: Vec<Finding> = (results.mutants.iter().map(Finding::from))
-        .filter(|finding| finding.change() == Some(Change::NewlyDetected))
-        .collect();
+/// The counts and the run's details, and last what fails the run, with diffs.
+pub(crate) fn markdown(results: &RunResults, read: ReadStored) -> String {
+    let findings = findings(results);
+    let those = |holds: &dyn Fn(&Finding) -> bool| -> Vec<&Finding> {
+        findings.iter().filter(|it| holds(it)).collect()
+    };
+    let folded_list = |heading: &str, holds: &dyn Fn(&Finding) -> bool| {
+        let listed = those(holds);
+        match listed.len() {
+            0 => String::new(),
+            count => folded(
+                &format!("{heading} ({count})"),
+                &short_list(&listed, results),
+            ),
+        }
+    };
+    let is_advisory = |it: &Finding| it.status == Status::Advisory;
+    let not_examined = those(&|it| is_advisory(it) && it.result().is_none());
     let conclusion = text(&conclusion(results).join(" "));
-    let steps = next_steps(results).into_iter();
-    let sections = [
+    let notes = guessed_core(results).into_iter().chain(notes(results));
+    let steps = next_steps(results, &findings).into_iter();
+    paragraphs([
         format!("## {}\n\n**{conclusion}**\n", title(&results.run)),
         counts(results),
-        bullets(notes(results).iter().map(|note| text(note))),
-        aside("Newly detected", &newly_detected, results),
-        aside("Gaps that fail nothing", &tolerated, results),
-        folded("Circumstances and limits", &background(results)),
-        format!("### What follows\n\n{conclusion}\n"),
-        gap_list(&gaps, results, read),
+        bullets(notes.map(|note| text(&note))),
+        folded_list("Newly detected", &|it| {
+            it.change() == Some(Change::NewlyDetected)
+        }),
+        folded_list("Accepted by a review", &|it| it.status == Status::Accepted),
+        folded_list("Also in the base", &|it| it.status == Status::Old),
+        folded_list("Advisory mutants", &|it| {
+            is_advisory(it) && it.result().is_some()
+        }),
+        folded("About this run", &background(results)),
+        match not_examined.is_empty() {
+            true => String::new(),
+            false => format!(
+                "### Check by reading\n\n{}",
+                short_list(&not_examined, results)
+            ),
+        },
+        format!("### What to do\n\n{conclusion}\n"),
+        failures(&those(&|it| it.status == Status::Fails), results, read),
         bullets(steps.map(|step| format!("{}: {}", text(&step.purpose), code(&step.command)))),
-    ];
-    paragraphs(sections)
+    ])
 }
 
-fn counts(results: &Results) -> String {
+fn counts(results: &RunResults) -> String {
     let row = |label: &str, cells: [String; 5]| format!("| {label} | {} |\n", cells.join(" | "));
     let rows: String = (tallies(results).iter())
-        .map(|tally| row(&text(tally.label()), tally.counts.map(|it| it.to_string())))
+        .map(|tally| row(&text(&tally.label()), tally.counts.map(|it| it.to_string())))
         .collect();
     if rows.is_empty() {
         return rows;
@@ -52,7 +77,7 @@ fn counts(results: &Results) -> String {
         + &rows
 }
 
-fn background(results: &Results) -> String {
+fn background(results: &RunResults) -> String {
     let facts = run_info(&results.run).into_iter();
     let facts = facts.map(|(label, value)| match label {
         COMMAND => format!("{label}: {}", code(&value)),
@@ -62,41 +87,42 @@ fn background(results: &Results) -> String {
     let absent =
         absent.map(|(name, why)| format!("{} is not applicable: {}", code(name), text(why)));
     let warnings = results.run.warnings.iter();
-    let warnings = warnings.map(|warning| format!("Warning: {}", text(warning)));
-    bullets(facts.chain(absent).chain(warnings).chain(LIMITS.map(text)))
+    let warnings = warnings.map(|warning| format!("- Warning: {}\n", text(warning)));
+    bullets(facts.chain(absent).chain(LIMITS.map(text))) + &within(BYTES_OF_OTHER_LIST, warnings)
 }
 
-fn aside(heading: &str, findings: &[Finding], results: &Results) -> String {
-    if findings.is_empty() {
-        return String::new();
-    }
+fn short_list(findings: &[&Finding], results: &RunResults) -> String {
     let items = findings.iter().map(|it| format!("- {}", item(it, results)));
-    let heading = format!("{heading} ({})", findings.len());
-    folded(&heading, &within(BYTES_OF_ASIDE, items))
+    within(BYTES_OF_OTHER_LIST, items)
 }
 
-fn gap_list(gaps: &[Finding], results: &Results, read: ReadStored) -> String {
-    let items = gaps.iter().enumerate().map(|(index, gap)| {
-        let judged = gap.judged.filter(|_| index < MOST_DIFFS);
-        let patch = judged.and_then(|judged| read(&judged.patch));
+fn failures(findings: &[&Finding], results: &RunResults, read: ReadStored) -> String {
+    let items = findings.iter().enumerate().map(|(index, finding)| {
+        let result = finding.result().filter(|_| index < MOST_DIFFS);
+        let patch = result.and_then(|result| read(&result.patch));
         let diff = patch.map(|patch| diff(&patch)).unwrap_or_default();
-        format!("1. {}{diff}", item(gap, results))
+        format!("1. {}{diff}", item(finding, results))
     });
-    within(BYTES_OF_GAPS, items)
+    within(BYTES_OF_FAILURES, items)
 }
 
-fn item(finding: &Finding, results: &Results) -> String {
-    let mutant = finding.mutant;
-    let place = format!("{}:{}", repository_path(&results.run, mutant), mutant.line);
+fn item(finding: &Finding, results: &RunResults) -> String {
+    let id = (finding.command_id()).map(|id| format!(" {} {}", code(id), text(&finding.tags())));
+    let place = Some(finding.place)
+        .filter(|it| !it.file.is_empty())
+        .map(|it| {
+            let path = repository_path(&results.run, it.file);
+            format!(" at {}", code(&format!("{path}:{}", it.line)))
+        });
+    let evidence = Some(finding.evidence.join(". ")).filter(|it| !it.is_empty());
     format!(
-        "**{}** {} {} at {} in {}<br>{}<br>{}\n",
+        "**{}**{}{} in {}<br>{}{}\n",
         finding.label,
-        code(mutant.id.as_str()),
-        text(&mutant.operator),
-        code(&place),
-        code(&short_name(&mutant.function)),
-        sentence(&mutant.description, text, code),
-        text(&finding.evidence.join(". ")),
+        id.unwrap_or_default(),
+        place.unwrap_or_default(),
+        code(&short_name(finding.function)),
+        sentence(&finding.description, text, code),
+        evidence.map_or(String::new(), |it| format!("<br>{}", text(&it))),
     )
 }
 

@@ -4,3 +4,4 @@ pub(crate) mod annotations;
 pub(crate) mod html;
 pub(crate) mod markdown;
 pub(crate) mod sarif;
+pub(crate) mod stryker;

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use mutate_model::{CONTROL, CaseResults, CaseVerdict, JudgedCase, Witnessed};
 
 use crate::text::Style;
-use crate::text::document::{Block, Note, as_markdown, cell, for_terminal, toned};
-use crate::text::grid::Entry;
 use crate::text::Tone;
 use crate::text::counted;
+use crate::text::document::{Block, Note, as_markdown, cell, for_terminal, toned};
+use crate::text::grid::Entry;
 
 const COUNTED: [CaseVerdict; 7] = {
     use CaseVerdict::*;
@@ -50,8 +50,8 @@ fn tone(verdict: CaseVerdict) -> Tone {
     match verdict {
         CaseVerdict::Detected | CaseVerdict::Quiet => Tone::Good,
         CaseVerdict::Missed | CaseVerdict::FalseAlarm => Tone::Bad,
-        CaseVerdict::InfraError => Tone::Doubtful,
-        CaseVerdict::Invalid | CaseVerdict::Equivalent | CaseVerdict::NotTested => Tone::Aside,
+        CaseVerdict::InfraError => Tone::Warning,
+        CaseVerdict::Invalid | CaseVerdict::Equivalent | CaseVerdict::NotTested => Tone::Neutral,
     }
 }
 
@@ -139,14 +139,14 @@ fn conclusion(results: &CaseResults) -> String {
         }),
         stated(
             results.refused(),
-            "Refused, because the clean program is not clean",
+            "Refused, because the unedited program is invalid or already has the finding",
         ),
         stated(
             count(CaseVerdict::Invalid) - results.refused(),
             "Invalid edits",
         ),
-        stated(count(CaseVerdict::InfraError), "Without an answer"),
-        stated(unwitnessed.count(), "Judged unwitnessed"),
+        stated(count(CaseVerdict::InfraError), "Infra-errors"),
+        stated(unwitnessed.count(), "Defects that no witness confirmed"),
     ];
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }

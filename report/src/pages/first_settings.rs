@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mutate_model::{Inventory, SETTINGS_FORMAT};
+use mutate_model::{Core, CoreInventory, Inventory, SETTINGS_FORMAT};
 
 use crate::text::toml_string;
 
 /// Longer lists are cut short; `mutate inventory` has them in full.
 const PATHS_PER_ROLE: usize = 8;
 
-pub fn first_settings(inventory: &Inventory) -> String {
+/// The text of the file.
+pub fn first_settings_with_core(inventory: &Inventory, core: &CoreInventory) -> String {
+    let core = core_entry(&core.core);
     let analyzers = inventory.packages.iter().filter(|package| package.analyzer);
     let packages: Vec<_> = analyzers
         .map(|package| toml_string(&package.name))
@@ -33,25 +35,28 @@ pub fn first_settings(inventory: &Inventory) -> String {
             .map_or("State::join", |role| &role.function),
     );
     format!(
-        r#"# Settings for mutate. As written they change nothing: take the `#` off what you need.
+        r#"# Settings for mutate. As written they change nothing: remove the `#` from the lines that you need.
 format = {SETTINGS_FORMAT}
 
+# The core is the code that does the analysis: files, directories or globs. Wide mutants are made
+# there. While it is only guessed they are advisory; once you name it, they can fail a run.
+{core}
 # The packages to take mutants from, and the files to leave alone.
 # packages = [{packages}]
 # exclude = ["src/generated/**"]
 
-# The oracle suite: arguments for `cargo test`, and the features to build with.
+# The tests to run: arguments for `cargo test`, and the features to build with.
 [suite]
 # args = ["--lib"]
 # features = []
 
-# Roles that detection missed. The functions here, if any, came close.
+# Give a role to a function that mutate did not recognise. Any listed here were near misses.
 [assign]
 {assign}
-# Roles that detection got wrong; `any` stands for every role. These were found.
+# Take a role away from a function; `any` means every role. Those listed here were recognised.
 [deny]
 {deny}
-# Your own words for what mutate looks for.
+# Your project's own names for joins, releases and the like.
 [vocabulary]
 # join = ["blend"]
 
@@ -64,6 +69,23 @@ format = {SETTINGS_FORMAT}
 # description = "the join ignores `live` of `other`"
 "#
     )
+}
+
+/// The guessed core in full, or else the likeliest places.
+fn core_entry(core: &Core) -> String {
+    let (comment, paths) = match (&core.paths[..], &core.candidates[..]) {
+        ([], []) => (
+            "Nothing was guessed, so this is only an example.",
+            &["src".to_owned()][..],
+        ),
+        ([], candidates) => (
+            "Nothing was guessed. These are the likeliest places.",
+            candidates,
+        ),
+        (paths, _) => ("This is the guess.", paths),
+    };
+    let paths: Vec<String> = paths.iter().map(|path| toml_string(path)).collect();
+    format!("# {comment}\n# core = [{}]\n", paths.join(", "))
 }
 
 /// One commented list of functions for each role.

@@ -3,14 +3,14 @@
 use mutate_model::{Candidate, CandidateStatus, Counterexample, Decision, RankedScenario, Ranking};
 
 use crate::text::Style;
+use crate::text::Tone;
 use crate::text::document::{Block, Note, as_markdown, cell, for_terminal, toned};
 use crate::text::grid::Entry;
-use crate::text::Tone;
 use crate::text::{counted, some_of};
 
 const STOP: &str = "STOP: no safe candidate";
 
-/// Each scenario's candidates with their evidence, and the choices beside two plain strategies'.
+/// Each scenario's candidates with their evidence, and what two simple strategies would have chosen.
 pub fn rank_table(ranking: &Ranking, style: Style) -> String {
     for_terminal(blocks(ranking), style)
 }
@@ -51,15 +51,15 @@ fn blocks(ranking: &Ranking) -> Vec<Block> {
         ]
     };
     let scenarios = ranking.scenarios.iter().flat_map(of_scenario);
-    let heading = Block::Heading("Beside two plain strategies".to_owned());
+    let heading = Block::Heading("Compared with two simple strategies".to_owned());
     scenarios.chain([heading, comparison(ranking)]).collect()
 }
 
 fn tone(status: CandidateStatus) -> Tone {
     match status {
         CandidateStatus::Selected => Tone::Good,
-        CandidateStatus::Outranked => Tone::Aside,
-        CandidateStatus::Timeout | CandidateStatus::InfraError => Tone::Doubtful,
+        CandidateStatus::Outranked => Tone::Neutral,
+        CandidateStatus::Timeout | CandidateStatus::InfraError => Tone::Warning,
         _ => Tone::Bad,
     }
 }
@@ -126,8 +126,8 @@ fn background(scenario: &RankedScenario) -> Vec<String> {
         .as_deref()
         .unwrap_or("files under no version control");
     let failing = &scenario.failing_at_base;
-    let failing =
-        (!failing.is_empty()).then(|| format!("Not passed there: {}.", some_of(failing, 10)));
+    let failing = (!failing.is_empty())
+        .then(|| format!("Tests that fail at the base: {}.", some_of(failing, 10)));
     let tests = counted(scenario.tests, "test");
     let sentences = [
         format!(
@@ -157,10 +157,10 @@ fn comparison(ranking: &Ranking) -> Block {
             Decision::Stop => toned("STOP", Tone::Bad),
             Decision::Selected => toned(scenario.selected.join(", "), Tone::Good),
         };
-        let plain = [Some(&scenario.first), scenario.last_passing.as_ref()].map(taken);
+        let simple = [Some(&scenario.first), scenario.last_passing.as_ref()].map(taken);
         [cell(&scenario.name), choice]
             .into_iter()
-            .chain(plain)
+            .chain(simple)
             .collect()
     };
     let header = [

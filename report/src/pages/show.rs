@@ -2,65 +2,100 @@
 
 use std::path::Path;
 
-use mutate_model::{Counterexample, Judged, Judgement, LostSite, Mutant, Results};
+use mutate_model::{Counterexample, LostSite, Mutant, MutantResult, NewUnjoinedField, RunResults};
 
-use crate::text::Style;
-use crate::text::Tone;
-use crate::text::{hanging, plain};
-use crate::content::wording::{
-    counterexample_parts, evidence, hunks, lost_site, place, remarks, replay, verdict_and_reason,
-};
+use super::list::listing;
+use crate::ReadStored;
+use crate::content::diff::{added_lines, hunks};
+use crate::content::finding::Finding;
+use crate::content::next_steps::{accept, replay};
+use crate::content::wording::{counterexample_parts, evidence, operator_and_tier, remarks};
+use crate::text::{Style, Tone, hanging, plain};
 
 const LABEL_WIDTH: usize = 12;
 const MOST_TESTS: usize = 12;
 
-/// The diff, the evidence, and the command that replays it. `out` is the run's out folder.
-pub fn show(results: &Results, judged: &Judged, patch: &str, out: &Path, style: Style) -> String {
-    let Judged {
-        mutant, judgement, ..
-    } = judged;
-    let verdict = style.paint(Tone::of(judged), &verdict_and_reason(judgement));
-    let mut page = heading(mutant, &verdict, style);
-    page += &field("Standing", &remarks(judged), style);
-    page += &format!("\n{}\n", diff(patch, style));
-    page += &tests(judgement, style);
-    if let Some(found) = &judgement.counterexample {
+/// The diff, the evidence, the witness and the commands. `out` is the run's out folder.
+pub(crate) fn show(
+    results: &RunResults,
+    result: &MutantResult,
+    read: ReadStored,
+    out: &Path,
+    style: Style,
+) -> String {
+    let finding = Finding::from(result);
+    let mut page = heading(&finding, style);
+    page += &field("Status", &remarks(result), style);
+    page += &format!(
+        "\n{}\n",
+        diff(&read(&result.patch).unwrap_or_default(), style)
+    );
+    page += &tests(result, style);
+    if let Some(found) = &result.judgement.counterexample {
         page += &counterexample(found, style);
     }
+    if let Some(patch) = (result.exposure.witness.as_ref()).and_then(|it| read(&it.patch)) {
+        let lines = added_lines(&patch).into_iter();
+        let test: String = lines.map(|line| plain(line) + "\n").collect();
+        let title = "Witness: this test passes on your code and fails under the mutant";
+        page += &format!("\n{}\n{test}", style.bold(title));
+    }
     page.push('\n');
-    page += &verbatim("Patch", &out.join(&judged.patch).to_string_lossy());
-    page += &verbatim("Log", &out.join(&judged.log).to_string_lossy());
-    page + &verbatim("Replay", &replay(results, mutant))
+    page += &verbatim("Patch", &out.join(&result.patch).to_string_lossy());
+    page += &verbatim("Log", &out.join(&result.log).to_string_lossy());
+    page += &verbatim("Replay", &replay(results, &result.mutant));
+    page + &verbatim("Accept", &accept(results, &finding).unwrap_or_default())
 }
 
 /// Mutants that have not been judged, each with its patch.
 pub fn previews(mutants: &[(Mutant, String)], style: Style) -> String {
     if mutants.is_empty() {
-        return super::run::listing(&[], style);
+        return listing(&[], style);
     }
     let preview = |(mutant, patch): &(Mutant, String)| {
-        let verdict = style.paint(Tone::Aside, "not judged");
-        format!(
-            "{}\n{}\n",
-            heading(mutant, &verdict, style),
-            diff(patch, style)
-        )
+        let verdict = style.paint(Tone::Neutral, "not judged");
+        let place = format!("{}:{}:{}", mutant.file, mutant.line, mutant.column);
+        title(
+            mutant.id.as_str(),
+            &operator_and_tier(mutant),
+            &verdict,
+            style,
+        ) + &site(&place, &mutant.function, &mutant.description, style)
+            + &format!("\n{}\n", diff(patch, style))
     };
     mutants.iter().map(preview).collect()
 }
 
 /// A mutant that an audit found lost.
 pub fn show_lost_site(site: &LostSite, style: Style) -> String {
-    heading(&site.mutant, &style.paint(Tone::Bad, "Lost site"), style)
-        + &field("Standing", &lost_site(site), style)
+    without_a_patch(&site.into(), style)
 }
 
-fn heading(mutant: &Mutant, verdict: &str, style: Style) -> String {
-    let id = style.bold(&plain(mutant.id.as_str()));
-    format!("{id}  {}  {verdict}\n", plain(&mutant.operator))
-        + &verbatim("Place", &format!("{}:{}", place(mutant), mutant.column))
-        + &field("Function", [&mutant.function], style)
-        + &field("Now wrong", [&mutant.description], style)
+/// A field that an audited change left out of a join.
+pub fn show_unjoined_field(field: &NewUnjoinedField, style: Style) -> String {
+    without_a_patch(&field.into(), style)
+}
+
+fn without_a_patch(finding: &Finding, style: Style) -> String {
+    heading(finding, style) + &field("Status", &finding.evidence, style)
+}
+
+fn heading(finding: &Finding, style: Style) -> String {
+    let column = finding.mutant().map(|it| format!(":{}", it.column));
+    let place = format!("{}{}", finding.place, column.unwrap_or_default());
+    let verdict = style.paint(finding.tone(), &finding.label);
+    title(&finding.id, &finding.tags(), &verdict, style)
+        + &site(&place, finding.function, &finding.description, style)
+}
+
+fn title(id: &str, tags: &str, verdict: &str, style: Style) -> String {
+    format!("{}  {}  {verdict}\n", style.bold(&plain(id)), plain(tags))
+}
+
+fn site(place: &str, function: &str, fault: &str, style: Style) -> String {
+    verbatim("Place", place)
+        + &field("Function", [&function.to_owned()], style)
+        + &field("Fault", [&fault.to_owned()], style)
 }
 
 fn diff(patch: &str, style: Style) -> String {
@@ -69,7 +104,7 @@ fn diff(patch: &str, style: Style) -> String {
         let painted = match line.as_bytes().first() {
             Some(b'+') => style.paint(Tone::Good, &text),
             Some(b'-') => style.paint(Tone::Bad, &text),
-            Some(b'@') => style.paint(Tone::Aside, &text),
+            Some(b'@') => style.paint(Tone::Neutral, &text),
             _ => text,
         };
         painted + "\n"
@@ -77,7 +112,8 @@ fn diff(patch: &str, style: Style) -> String {
     hunks(patch).map(paint).collect()
 }
 
-fn tests(judgement: &Judgement, style: Style) -> String {
+fn tests(result: &MutantResult, style: Style) -> String {
+    let judgement = &result.judgement;
     if !judgement.detected_by.is_empty() {
         return field("Failed", &judgement.detected_by, style)
             + &field("Detail", &judgement.detail, style);
@@ -87,7 +123,7 @@ fn tests(judgement: &Judgement, style: Style) -> String {
         let rest = reached.split_off(MOST_TESTS - 1).len();
         reached.push(format!("and {rest} more, named in results.json"));
     }
-    field("Evidence", [&evidence(judgement)], style) + &field("Reached by", &reached, style)
+    field("Evidence", [&evidence(result)], style) + &field("Reached by", &reached, style)
 }
 
 fn counterexample(found: &Counterexample, style: Style) -> String {

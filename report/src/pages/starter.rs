@@ -7,7 +7,7 @@ use mutate_model::{Judged, Mutant, OperatorInfo, ReviewKind, Verdict};
 use crate::text::Style;
 use crate::text::{plain, wrap};
 
-/// For `mutate show`. Empty unless the mutant was missed and no review clears it.
+/// For `mutate show`. Empty unless the mutant was missed and no review calls it harmless.
 pub fn advice(judged: &Judged, operator: &OperatorInfo, style: Style) -> String {
     let mutant = &judged.mutant;
     let is_cleared =
@@ -16,8 +16,9 @@ pub fn advice(judged: &Judged, operator: &OperatorInfo, style: Style) -> String 
         return String::new();
     }
     let sentences = format!(
-        "This fault would be exposed by {}. Run `cargo add --dev mutate-oracle -p {}`, put this \
-         at the end of {}, and fill in each todo.",
+        "This fault would be exposed by {}. Run `cargo add --dev --git URL mutate-oracle -p {}`, \
+         with the URL that you installed mutate from. Then put this test at the end of {}, and \
+         fill in each todo.",
         operator.exposed_by, mutant.package, mutant.file,
     );
     let test: String = starter(mutant)

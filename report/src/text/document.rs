@@ -1,7 +1,7 @@
-//! A short report that is written once, and set for a terminal or as Markdown.
+//! A short report as a list of blocks, which renders for a terminal or as Markdown.
 
-use super::grid::{self, Entry};
 use super::escape::{markdown_code, markdown_text, plain};
+use super::grid::{self, Entry};
 use super::style::{Style, Tone};
 use super::wrap::{hanging, paragraphs, wrap};
 

@@ -1,4 +1,4 @@
-//! Escapes users' text for a terminal, a CI log, HTML, Markdown and TOML.
+//! Escapes users' text for a terminal, a CI log, HTML, Markdown, JSON and TOML.
 
 /// `text` on one line, with nothing left in it that a terminal or a CI runner would act on.
 pub fn plain(text: &str) -> String {
@@ -40,7 +40,7 @@ pub(crate) fn visible(text: &str) -> String {
 pub(crate) fn html_text(text: &str) -> String {
     visible(text)
         .replace('&', "&amp;")
-        // A report goes to standard output, where a CI runner would obey `##[`.
+        // A report goes to stdout, where a CI runner would obey `##[`.
         .replace("##", "#&#35;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
@@ -85,4 +85,9 @@ pub(crate) fn sentence(text: &str, prose: fn(&str) -> String, code: fn(&str) -> 
 /// A JSON string is a TOML string too.
 pub(crate) fn toml_string(text: &str) -> String {
     serde_json::Value::from(visible(text)).to_string()
+}
+
+/// JSON in which a CI runner that reads it from stdout finds no `##[` command.
+pub(crate) fn json_document(value: &serde_json::Value) -> String {
+    format!("{value:#}\n").replace("##", "#\\u0023")
 }

@@ -3,8 +3,8 @@
 use comfy_table::{Attribute, Cell, CellAlignment, LineStyle, Table, TableStyle};
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{Style, Tone};
 use super::escape::plain;
+use super::style::{Style, Tone};
 use super::wrap::{hanging, wrap};
 
 const GUTTER: u16 = 2;

@@ -8,8 +8,10 @@ mod style;
 mod wrap;
 
 pub use escape::plain;
-pub(crate) use escape::{html_text, markdown_code, markdown_text, sentence, toml_string, visible};
-pub(crate) use phrases::{counted, some_of};
+pub(crate) use escape::{
+    html_text, json_document, markdown_code, markdown_text, sentence, toml_string, visible,
+};
+pub(crate) use phrases::{counted, line_ranges, some_of};
 pub use style::Style;
 pub(crate) use style::Tone;
-pub(crate) use wrap::{hanging, paragraphs, wrap};
+pub(crate) use wrap::{cut_end, cut_start, hanging, hanging_list, padded, paragraphs, wrap};

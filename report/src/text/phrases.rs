@@ -13,3 +13,13 @@ pub(crate) fn some_of(items: &[impl AsRef<str>], limit: usize) -> String {
         rest => format!("{} and {rest} more", named.join(", ")),
     }
 }
+
+/// "3, 7-9", from line numbers in ascending order.
+pub(crate) fn line_ranges(lines: &[usize]) -> String {
+    let range = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    let runs = lines.chunk_by(|line, next| line + 1 == *next);
+    runs.map(range).collect::<Vec<_>>().join(", ")
+}

@@ -1,9 +1,8 @@
 //! The width and colours of terminal output.
 
 use comfy_table::Color;
-use mutate_model::{Judged, Verdict};
 
-/// What the terminal can take.
+/// The terminal's width in columns, and whether it shows colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     pub width: usize,
@@ -14,26 +13,17 @@ pub struct Style {
 pub(crate) enum Tone {
     Good,
     Bad,
-    Doubtful,
-    Aside,
+    Warning,
+    Neutral,
 }
 
 impl Tone {
-    pub(crate) fn of(judged: &Judged) -> Self {
-        match judged.judgement.verdict {
-            Verdict::Detected => Self::Good,
-            Verdict::InfraError if judged.fails() => Self::Doubtful,
-            _ if judged.fails() => Self::Bad,
-            _ => Self::Aside,
-        }
-    }
-
     pub(crate) fn cell_colour(self) -> Color {
         match self {
             Self::Good => Color::DarkGreen,
             Self::Bad => Color::DarkRed,
-            Self::Doubtful => Color::DarkYellow,
-            Self::Aside => Color::DarkCyan,
+            Self::Warning => Color::DarkYellow,
+            Self::Neutral => Color::DarkCyan,
         }
     }
 }
@@ -43,8 +33,8 @@ impl Style {
         let code = match tone {
             Tone::Good => 32,
             Tone::Bad => 31,
-            Tone::Doubtful => 33,
-            Tone::Aside => 36,
+            Tone::Warning => 33,
+            Tone::Neutral => 36,
         };
         self.with_code(code, text)
     }

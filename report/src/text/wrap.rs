@@ -4,6 +4,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::escape::plain;
 
+/// Text beside a label keeps this many columns, however narrow the terminal is.
+const NARROWEST: usize = 20;
+
 /// `text` made plain and broken into lines of at most `width` columns.
 pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
@@ -46,9 +49,65 @@ fn pieces(word: &str, width: usize) -> Vec<&str> {
 
 /// `text` wrapped after `label`, with later lines indented to match, and a final line break.
 pub(crate) fn hanging(label: &str, text: &str, width: usize) -> String {
+    let room = width.saturating_sub(label.width()).max(NARROWEST);
+    indented(label, &wrap(text, room))
+}
+
+/// Like [`hanging`], for a list whose items are never broken unless one is wider than a line.
+pub(crate) fn hanging_list(label: &str, items: &[String], width: usize) -> String {
+    let room = width.saturating_sub(label.width()).max(NARROWEST);
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut() {
+            Some(line) if line.width() + plain(item).width() + 3 <= room => {
+                *line += &format!(", {}", plain(item));
+            }
+            Some(line) => {
+                line.push(',');
+                lines.extend(wrap(item, room - 1));
+            }
+            None => lines.extend(wrap(item, room - 1)),
+        }
+    }
+    indented(label, &lines)
+}
+
+fn indented(label: &str, lines: &[String]) -> String {
     let indent = " ".repeat(label.width());
-    let lines = wrap(text, width.saturating_sub(indent.len()).max(20));
     format!("{label}{}\n", lines.join(&format!("\n{indent}")))
+}
+
+/// `text` made plain and cut to `width` columns, with `…` in place of its end.
+pub(crate) fn cut_end(text: &str, width: usize) -> String {
+    let text = plain(text);
+    if text.width() <= width {
+        return text;
+    }
+    String::from_iter(fitting(text.chars(), width)) + "…"
+}
+
+/// Like [`cut_end`], for a path, whose end says more than its start.
+pub(crate) fn cut_start(text: &str, width: usize) -> String {
+    let text = plain(text);
+    if text.width() <= width {
+        return text;
+    }
+    let kept: Vec<char> = fitting(text.chars().rev(), width).collect();
+    format!("…{}", String::from_iter(kept.iter().rev()))
+}
+
+/// The first characters that leave one of `width` columns free.
+fn fitting(characters: impl Iterator<Item = char>, width: usize) -> impl Iterator<Item = char> {
+    let mut used = 0;
+    characters.take_while(move |character| {
+        used += character.width().unwrap_or(0);
+        used < width
+    })
+}
+
+/// `text` with spaces after it, up to `width` columns.
+pub(crate) fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
 }
 
 /// The blocks of lines that are not empty, with a blank line between them.
