@@ -1,7 +1,7 @@
 //! The exit codes, all decided here.
 
-use mutate_model::{CaseResults, CaseVerdict, Decision, Ranking, Results, Verdict};
-use mutate_workflows::Blame;
+use mutate_model::{CaseResults, CaseVerdict, Decision, Ranking, RunResults, Verdict};
+use mutate_workflows::ErrorCause;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
@@ -14,19 +14,19 @@ pub(crate) enum Exit {
     Interrupted = 130,
 }
 
-impl From<Blame> for Exit {
-    fn from(blame: Blame) -> Self {
-        match blame {
-            Blame::Request => Self::BadRequest,
-            Blame::Tree => Self::UnmutatedFails,
-            Blame::Tool => Self::InfraError,
-            Blame::Interruption => Self::Interrupted,
+impl From<ErrorCause> for Exit {
+    fn from(cause: ErrorCause) -> Self {
+        match cause {
+            ErrorCause::Request => Self::BadRequest,
+            ErrorCause::Tree => Self::UnmutatedFails,
+            ErrorCause::Tool => Self::InfraError,
+            ErrorCause::Interruption => Self::Interrupted,
         }
     }
 }
 
-impl From<&Results> for Exit {
-    fn from(results: &Results) -> Self {
+impl From<&RunResults> for Exit {
+    fn from(results: &RunResults) -> Self {
         let run = &results.run;
         let all_invalid = results
             .mutants
@@ -38,7 +38,7 @@ impl From<&Results> for Exit {
             Self::Interrupted
         } else if results.fails_on_a_gap() {
             Self::Missed
-        } else if results.fails_on_an_infra_error() {
+        } else if results.fails_on_an_infra_error() || !run.left_by_budget().is_empty() {
             Self::InfraError
         } else if all_invalid && !part_of_more && run.audit.is_none() {
             Self::NothingJudged

@@ -4,7 +4,6 @@ mod args;
 mod commands;
 mod exit;
 mod progress;
-mod review_args;
 mod terminal;
 
 use std::process::ExitCode;
@@ -18,8 +17,8 @@ fn main() -> ExitCode {
     mutate_workflows::run_if_shim();
     let exit = match Cli::try_parse() {
         Ok(cli) => commands::dispatch(cli).unwrap_or_else(|error| {
-            terminal::complain("error", &error.to_string());
-            Exit::from(error.blame())
+            terminal::eprint_labelled("error", &error.to_string());
+            Exit::from(error.caused_by())
         }),
         Err(usage) => {
             // There is nowhere else to say that the terminal is gone.

@@ -1,39 +1,61 @@
-//! Shows a run's events on standard error: a bar on a terminal, plain lines elsewhere.
+//! Shows a run's events on stderr: a bar on a terminal, plain lines elsewhere.
 
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use mutate_model::{Event, Mutant, Stage};
 use mutate_report::plain;
+use mutate_workflows::Error;
 
 use crate::terminal;
 
 const WAITING: &str = "{spinner} {msg} ({elapsed})";
 const JUDGING: &str = "{spinner} {msg} [{bar:30}] {pos}/{len}, about {eta} left";
 
-pub(crate) struct Progress {
+/// Runs long work with its progress shown, and lets Ctrl-C stop it cleanly.
+pub(crate) fn with_progress<T>(
+    work: impl FnOnce(&(dyn Fn(Event) + Sync)) -> Result<T, Error>,
+) -> Result<T, Error> {
+    if let Err(error) = mutate_workflows::catch_interrupts() {
+        terminal::eprint_labelled(
+            "warning",
+            &format!("Ctrl-C will not write partial results: {error}"),
+        );
+    }
+    let progress = Progress::new();
+    work(&|event| progress.observe(event))
+}
+
+/// The observer for commands that build nothing.
+pub(crate) fn print_warnings(event: Event) {
+    if let Event::Warning(warning) = event {
+        terminal::eprint_labelled("warning", warning);
+    }
+}
+
+struct Progress {
     bar: ProgressBar,
 }
 
 impl Progress {
-    pub(crate) fn new() -> Self {
+    fn new() -> Self {
         Self {
             bar: ProgressBar::new(0).with_style(style(WAITING)),
         }
     }
 
-    pub(crate) fn observe(&self, event: Event) {
+    fn observe(&self, event: Event) {
         let bar = &self.bar;
         match event {
-            Event::Warning(warning) => bar.suspend(|| terminal::complain("warning", warning)),
+            Event::Warning(_) => bar.suspend(|| print_warnings(event)),
             Event::Planned { mutants } => {
                 bar.set_length(mutants as u64);
                 bar.set_position(0);
             }
-            Event::Stage(stage) if bar.is_hidden() => terminal::say(doing(stage)),
+            Event::Stage(stage) if bar.is_hidden() => terminal::eprint_line(label(stage)),
             Event::Stage(stage) => {
                 bar.set_style(style(WAITING));
-                bar.set_message(doing(stage));
+                bar.set_message(label(stage));
                 bar.reset_eta();
                 bar.enable_steady_tick(Duration::from_millis(200));
             }
@@ -53,14 +75,14 @@ impl Progress {
         }
     }
 
-    fn count(&self, news: &str) {
+    fn count(&self, line: &str) {
         let bar = &self.bar;
         bar.inc(1);
         // Not before: with no verdict yet, the time left would read as zero.
         bar.set_style(style(JUDGING));
         if bar.is_hidden() {
             let (done, all) = (bar.position(), bar.length().unwrap_or_default());
-            terminal::say(&format!("[{done}/{all}] {}", plain(news)));
+            terminal::eprint_line(&format!("[{done}/{all}] {}", plain(line)));
         }
     }
 }
@@ -77,21 +99,21 @@ fn style(template: &str) -> ProgressStyle {
     style.progress_chars("=> ")
 }
 
-fn doing(stage: Stage) -> &'static str {
+fn label(stage: Stage) -> &'static str {
     match stage {
         Stage::Snapshot => "Taking a snapshot",
         Stage::UnmutatedBuild => "Building the unmutated tree",
         Stage::UnmutatedTests => "Testing the unmutated tree",
         Stage::SharedBuild => "Building the instrumented tree",
-        Stage::Survey => "Timing each test and noting what it reaches",
+        Stage::Survey => "Timing each test and recording the code that it reaches",
         Stage::Switched => "Judging mutants",
         Stage::OwnBuilds => "Judging mutants, one build each",
-        Stage::Repeats => "Making sure that the base's verdicts were not chance",
+        Stage::Repeats => "Repeating at the base, in case its tests are flaky",
         Stage::Tools => "Building the analyzer",
         Stage::Cases => "Judging cases",
         Stage::RankBase => "Testing the base",
         Stage::Candidates => "Trying candidates",
         Stage::Proofs => "Comparing optimised code",
-        Stage::Base => "Turning to the base, for the mutants that are not Detected",
+        Stage::Base => "Judging at the base the mutants that are not Detected",
     }
 }

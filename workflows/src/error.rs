@@ -1,4 +1,4 @@
-//! Why a request could not be met.
+//! Why a command failed.
 
 use std::path::PathBuf;
 
@@ -17,9 +17,9 @@ pub enum Error {
         line: usize,
         message: String,
     },
-    #[error("cargo cannot read the project:\n{0}")]
+    #[error("cannot read the cargo project:\n{0}")]
     Manifest(String),
-    /// What cases or candidates were to be held against does not build or run.
+    /// The analyzer of a case file, or the base of a scenario, does not build or run.
     #[error("{0}")]
     Unfit(String),
     #[error(transparent)]
@@ -28,29 +28,32 @@ pub enum Error {
     Harness(#[from] HarnessError),
 }
 
-/// Whose move it is after an error.
+/// What caused an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blame {
+pub enum ErrorCause {
     /// Arguments or settings.
     Request,
     /// The unmutated tree does not build or pass.
     Tree,
+    /// `mutate` itself, or the machine.
     Tool,
     Interruption,
 }
 
 impl Error {
-    pub fn blame(&self) -> Blame {
+    pub fn caused_by(&self) -> ErrorCause {
         match self {
-            Self::BadRequest(_) | Self::BadFile { .. } | Self::Discover(_) => Blame::Request,
-            Self::Manifest(_) | Self::Unfit(_) => Blame::Tree,
+            Self::BadRequest(_) | Self::BadFile { .. } | Self::Discover(_) => ErrorCause::Request,
+            Self::Manifest(_) | Self::Unfit(_) => ErrorCause::Tree,
             Self::Harness(error) => match error {
-                HarnessError::BadArguments(_) | HarnessError::ForeignFolder(_) => Blame::Request,
+                HarnessError::BadArguments(_) | HarnessError::ForeignFolder(_) => {
+                    ErrorCause::Request
+                }
                 HarnessError::UnmutatedBuild { .. }
                 | HarnessError::UnmutatedTests { .. }
-                | HarnessError::NoTests { .. } => Blame::Tree,
-                HarnessError::Interrupted => Blame::Interruption,
-                _ => Blame::Tool,
+                | HarnessError::NoTests { .. } => ErrorCause::Tree,
+                HarnessError::Interrupted => ErrorCause::Interruption,
+                _ => ErrorCause::Tool,
             },
         }
     }

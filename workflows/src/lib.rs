@@ -1,41 +1,32 @@
-//! What a user can ask of `mutate`, one module for each request.
-//!
-//! The items here serve the `mutate` command only, and may change in any release.
+//! The commands of `mutate`, one module for each, without their arguments or their output.
 
 mod audit;
 mod baseline;
 mod cases;
 mod clean;
-mod dossier;
-mod equivalence;
+mod compat;
 mod error;
 mod expose;
-mod home;
 mod inventory;
-mod lineage;
+mod list;
 mod merge;
-mod out;
 mod project;
 mod rank;
-mod rerun;
+mod renames;
 mod run;
-mod selection;
-mod settings;
-mod spelling;
 mod user_file;
 
-pub use audit::audit;
-pub use baseline::{Choice, Pruned, Reviewer, prune};
+pub use audit::{AuditOptions, audit_change};
+pub use baseline::{Pruned, ReviewSession, RowFilter, prune};
 pub use cases::{CaseOptions, cases};
 pub use clean::clean;
-pub use error::{Blame, Error};
-pub use inventory::{init, inventory};
-pub use merge::merge;
+pub use compat::*;
+pub use error::{Error, ErrorCause};
+pub use inventory::{take_inventory, write_first_settings};
+pub use list::{Listing, list_mutants};
+pub use merge::merge_shards;
 pub use mutate_harness::{catch_interrupts, run_if_shim};
 pub use mutate_operators::catalogue;
-pub use out::OutFolder;
-pub use project::Project;
+pub use project::{MutantFilter, OutFolder, Project, find_by_id, operator_named};
 pub use rank::{RankOptions, rank};
-pub use rerun::only_missed;
-pub use run::{RunOptions, run};
-pub use selection::{Selection, diffs, find_by_id, list, operator_named};
+pub use run::{JudgeOptions, judge_mutants, narrow_to_missed};

@@ -1,16 +1,19 @@
-//! Joins the results of a run's shards into those of the whole run.
+//! `mutate merge`: joins the results of a run's shards into those of the whole run.
 
 use std::collections::BTreeMap;
 use std::fs;
 
-use mutate_model::{Results, RunInfo, Timings};
+use mutate_model::{RunDetails, RunResults, Timings};
 
 use crate::error::{Error, Result};
-use crate::out::{Bundle, OutFolder, stored_source};
+use crate::project::{Bundle, OutFolder, stored_source};
 
-pub fn merge(shards: &[OutFolder], out: &OutFolder) -> Result<Results> {
-    let read: Vec<Results> = shards.iter().map(OutFolder::read).collect::<Result<_>>()?;
-    let parts: Vec<(&OutFolder, &Results)> = shards.iter().zip(&read).collect();
+pub fn merge_shards(shards: &[OutFolder], out: &OutFolder) -> Result<RunResults> {
+    let read: Vec<RunResults> = shards
+        .iter()
+        .map(OutFolder::read_results)
+        .collect::<Result<_>>()?;
+    let parts: Vec<(&OutFolder, &RunResults)> = shards.iter().zip(&read).collect();
     check(&parts).map_err(Error::BadRequest)?;
 
     let mut files = BTreeMap::new();
@@ -32,7 +35,7 @@ pub fn merge(shards: &[OutFolder], out: &OutFolder) -> Result<Results> {
     let whole = read
         .into_iter()
         .reduce(join)
-        .ok_or_else(|| Error::BadRequest("name the shards' folders.".to_owned()))?;
+        .ok_or_else(|| Error::BadRequest("name the shards' out folders.".to_owned()))?;
     let mut bundle = Bundle {
         results: whole,
         files,
@@ -49,16 +52,16 @@ pub fn merge(shards: &[OutFolder], out: &OutFolder) -> Result<Results> {
     Ok(bundle.results)
 }
 
-fn check(parts: &[(&OutFolder, &Results)]) -> std::result::Result<(), String> {
+fn check(parts: &[(&OutFolder, &RunResults)]) -> std::result::Result<(), String> {
     let mut seen: BTreeMap<u32, &OutFolder> = BTreeMap::new();
-    for (folder, Results { run, .. }) in parts {
+    for (folder, RunResults { run, .. }) in parts {
         let (name, first) = (folder.folder().display(), parts[0].0.folder().display());
         let shard = run.shard.ok_or(format!(
             "{name} holds a whole run, not a shard. Run with `--shard K/N`."
         ))?;
         if let Some(difference) = difference(&parts[0].1.run, run) {
             return Err(format!(
-                "{name} comes from {difference} than {first}. Run every shard alike, on one tree."
+                "{name} comes from {difference} than {first}. Run every shard with the same options, on the same tree."
             ));
         }
         if run.interrupted {
@@ -91,8 +94,9 @@ fn check(parts: &[(&OutFolder, &Results)]) -> std::result::Result<(), String> {
     }
 }
 
-fn difference(one: &RunInfo, other: &RunInfo) -> Option<&'static str> {
-    let count = |run: &RunInfo| run.shard.map(|shard| shard.count);
+fn difference(one: &RunDetails, other: &RunDetails) -> Option<&'static str> {
+    let count = |run: &RunDetails| run.shard.map(|shard| shard.count);
+    let base = |run: &RunDetails| Some((run.audit.as_ref()?.merge_base.clone(), run.strict));
     let differences = [
         (one.tree != other.tree, "another tree"),
         (
@@ -105,6 +109,8 @@ fn difference(one: &RunInfo, other: &RunInfo) -> Option<&'static str> {
             one.chosen_hash != other.chosen_hash,
             "another choice of mutants",
         ),
+        (one.core != other.core, "another core"),
+        (base(one) != base(other), "another audit"),
         (count(one) != count(other), "another number of shards"),
     ];
     differences
@@ -113,7 +119,7 @@ fn difference(one: &RunInfo, other: &RunInfo) -> Option<&'static str> {
         .map(|(_, what)| what)
 }
 
-fn join(mut whole: Results, part: Results) -> Results {
+fn join(mut whole: RunResults, part: RunResults) -> RunResults {
     fn add_new<Item: PartialEq>(items: &mut Vec<Item>, more: Vec<Item>) {
         for item in more {
             if !items.contains(&item) {
@@ -121,7 +127,7 @@ fn join(mut whole: Results, part: Results) -> Results {
             }
         }
     }
-    let (run, more) = (&mut whole.run, part.run);
+    let (run, more) = (&mut whole.run, part.run.info);
     whole.mutants.extend(part.mutants);
     // An empty shard runs no test.
     run.tests = run.tests.max(more.tests);

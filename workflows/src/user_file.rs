@@ -1,14 +1,14 @@
-//! Reads a versioned TOML file that a person wrote, and places every complaint at a line.
+//! Reads a versioned TOML file that a person wrote, and gives every error a line number.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use mutate_model::did_you_mean;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use crate::error::{Error, Result};
-use crate::spelling::suggestion;
 
 #[derive(Clone, Debug)]
 pub(crate) struct UserFile {
@@ -59,7 +59,8 @@ impl UserFile {
         self.deserialize()
     }
 
-    fn deserialize<Contents: DeserializeOwned>(&self) -> Result<Contents> {
+    /// The contents of a file that has no `format`.
+    pub(crate) fn deserialize<Contents: DeserializeOwned>(&self) -> Result<Contents> {
         toml::from_str(&self.text).map_err(|error| {
             self.error_at(
                 error.span().map_or(0, |span| span.start),
@@ -82,7 +83,7 @@ impl UserFile {
         }
     }
 
-    /// An error at the first place outside a comment where `entry` is written, quoted for choice.
+    /// An error at the first place outside a comment where `entry` is written, in quotes if it ever is.
     pub(crate) fn error_about(&self, entry: &str, message: String) -> Error {
         let in_code = |offset: &usize| {
             let line = self.text[..*offset].rsplit('\n').next().unwrap_or_default();
@@ -113,7 +114,7 @@ fn reword(message: &str) -> String {
         .find(|(start, _)| message.starts_with(start));
     match (what, names.next()) {
         (Some((_, what)), Some(wrong)) => {
-            format!("unknown {what} `{wrong}`.{}", suggestion(wrong, names))
+            format!("unknown {what} `{wrong}`.{}", did_you_mean(wrong, names))
         }
         _ => message.to_owned(),
     }

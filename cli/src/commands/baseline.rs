@@ -1,23 +1,23 @@
-//! The commands that change the baseline without asking anything.
+//! `accept` and `prune`: change the baseline without prompting.
 
 use mutate_report::plain;
-use mutate_workflows::{Pruned, Reviewer};
+use mutate_workflows::{Pruned, ReviewSession};
 
 use super::Outcome;
-use crate::args::Place;
+use crate::args::{AcceptArgs, ProjectArgs};
 use crate::exit::Exit;
-use crate::review_args::AcceptArgs;
+use crate::progress::print_warnings;
 use crate::terminal;
 
-pub(super) fn accept(place: &Place, args: AcceptArgs) -> Outcome {
-    let project = place.project()?;
-    let out = place.out_of(&project);
-    let mut reviewer = Reviewer::open(&project, &out)?;
-    let (choice, review) = args.into_parts();
-    let mutants = reviewer.choose(&choice)?;
-    reviewer.accept(&mutants, &review)?;
-    if choice.new_in_catalogue {
-        reviewer.catch_up_with_catalogue()?;
+pub(super) fn accept(project_args: &ProjectArgs, args: AcceptArgs) -> Outcome {
+    let project = project_args.open()?;
+    let out = project_args.out_of(&project);
+    let mut session = ReviewSession::open(&project, &out)?;
+    let (filter, review) = args.into_parts();
+    let mutants = session.choose(&filter, &print_warnings)?;
+    session.accept(&mutants, &review)?;
+    if filter.new_in_catalogue {
+        session.catch_up_with_catalogue()?;
     }
     for mutant in &mutants {
         let row = format!(
@@ -27,19 +27,19 @@ pub(super) fn accept(place: &Place, args: AcceptArgs) -> Outcome {
         terminal::print(&format!("Accepted as {}: {}\n", review.kind, plain(&row)));
     }
     terminal::print(&match mutants.len() {
-        0 => "No open row of the last run is chosen, so nothing was accepted.\n".to_owned(),
+        0 => "No open row of the last run matches, so nothing was accepted.\n".to_owned(),
         _ => format!(
             "Commit {} to keep this.\n",
-            plain(&reviewer.baselines().to_string_lossy())
+            plain(&session.baselines().to_string_lossy())
         ),
     });
     Ok(Exit::Clean)
 }
 
-pub(super) fn prune(place: &Place, dry_run: bool) -> Outcome {
-    let project = place.project()?;
+pub(super) fn prune(project_args: &ProjectArgs, dry_run: bool) -> Outcome {
+    let project = project_args.open()?;
     let Pruned { deleted, refiled } =
-        mutate_workflows::prune(&project, &place.out_of(&project), dry_run)?;
+        mutate_workflows::prune(&project, &project_args.out_of(&project), dry_run)?;
     let (delete, refile) = if dry_run {
         ("Would delete", "Would refile")
     } else {

@@ -1,50 +1,44 @@
-//! The commands that only look: at mutants, operators and stored results.
+//! The commands that only print: `list`, `operators`, `show` and `report`.
 
-use mutate_model::{Mutant, Results};
-use mutate_workflows::{Error, OutFolder, Selection, find_by_id};
+use mutate_model::{Mutant, MutantId, RunResults};
+use mutate_report::Report;
+use mutate_workflows::{Error, OutFolder, find_by_id, list_mutants};
 use serde_json::{Value, json};
 
 use super::Outcome;
-use crate::args::Place;
+use crate::args::{FilterArgs, Format, ProjectArgs};
 use crate::exit::Exit;
-use crate::progress::Progress;
-use crate::review_args::Format;
+use crate::progress::print_warnings;
 use crate::terminal;
 
-pub(super) fn list(place: &Place, selection: &Selection, as_json: bool) -> Outcome {
-    let progress = Progress::new();
-    let mutants = mutate_workflows::list(&place.project()?, selection, &|event| {
-        progress.observe(event)
-    })?;
-    if as_json {
-        let entry = |Mutant {
-                         id,
-                         operator,
-                         file,
-                         line,
-                         function,
-                         description,
-                         ..
-                     }: &Mutant| {
-            json!({ "id": id, "operator": operator, "file": file, "line": line, "function": function, "description": description })
-        };
-        terminal::print(&format!(
-            "{:#}\n",
-            mutants.iter().map(entry).collect::<Value>()
-        ));
+pub(super) fn list(project: &ProjectArgs, filter: FilterArgs, json: bool, diff: bool) -> Outcome {
+    let filter = filter.into_filter(project)?;
+    let listing = list_mutants(&project.open()?, &filter, &print_warnings)?;
+    terminal::print(&if json {
+        let entries: Value = listing.mutants().iter().map(list_entry).collect();
+        format!("{entries:#}\n")
+    } else if diff {
+        mutate_report::previews(&listing.diffs()?, terminal::style())
     } else {
-        terminal::print(&mutate_report::listing(&mutants, terminal::style()));
+        mutate_report::listing(listing.mutants(), terminal::style())
+    });
+    if !listing.core().named {
+        terminal::eprint_labelled("note", &mutate_report::core_note(listing.core()));
     }
     Ok(Exit::Clean)
 }
 
-pub(super) fn diffs(place: &Place, selection: &Selection) -> Outcome {
-    let progress = Progress::new();
-    let diffs = mutate_workflows::diffs(&place.project()?, selection, &|event| {
-        progress.observe(event)
-    })?;
-    terminal::print(&mutate_report::previews(&diffs, terminal::style()));
-    Ok(Exit::Clean)
+fn list_entry(mutant: &Mutant) -> Value {
+    json!({
+        "id": mutant.id,
+        "operator": mutant.operator,
+        "tier": mutant.tier(),
+        "file": mutant.file,
+        "line": mutant.line,
+        "end_line": mutant.end_line,
+        "function": mutant.function,
+        "description": mutant.description,
+    })
 }
 
 pub(super) fn operators(name: Option<&str>) -> Outcome {
@@ -55,52 +49,56 @@ pub(super) fn operators(name: Option<&str>) -> Outcome {
     Ok(Exit::Clean)
 }
 
-pub(super) fn show(place: &Place, id: &str) -> Outcome {
-    let out = place.out()?;
-    terminal::print(&page(&out.read()?, id, &out, true)?);
+pub(super) fn show(project: &ProjectArgs, id: &str) -> Outcome {
+    let out = project.out()?;
+    terminal::print(&page(&out.read_results()?, id, &out, true)?);
     Ok(Exit::Clean)
 }
 
 /// One row of the results in full, with or without the advice on how to detect it.
 pub(super) fn page(
-    results: &Results,
-    id: &str,
+    results: &RunResults,
+    prefix: &str,
     out: &OutFolder,
     advise: bool,
 ) -> Result<String, Error> {
     let style = terminal::style();
-    let lost = results
-        .run
-        .audit
-        .as_ref()
-        .map_or(&[][..], |it| &it.lost_sites);
+    let (lost, fields) = (results.lost_sites(), &results.run.unjoined_fields);
+    let mut ids: Vec<&MutantId> = (results.mutants.iter().map(|it| &it.mutant.id))
+        .chain(lost.iter().map(|site| &site.mutant.id))
+        .chain(fields.iter().map(|field| &field.id))
+        .collect();
+    ids.sort();
+    ids.dedup();
     let advice = "the last run did not judge it; `mutate --mutant ID` does";
-    let judged = match find_by_id(&results.mutants, |judged| &judged.mutant.id, id, advice) {
-        Ok(judged) => judged,
-        Err(unjudged) => {
-            let site =
-                find_by_id(lost, |site| &site.mutant.id, id, advice).map_err(|_| unjudged)?;
-            return Ok(mutate_report::show_lost_site(site, style));
-        }
+    let id = *find_by_id(&ids, |id| id, prefix, advice)?;
+    let Some(result) = results.mutants.iter().find(|it| it.mutant.id == *id) else {
+        let site = lost.iter().filter(|site| site.mutant.id == *id);
+        let field = fields.iter().filter(|field| field.id == *id);
+        return Ok(
+            (site.map(|site| mutate_report::show_lost_site(site, style)))
+                .chain(field.map(|field| mutate_report::show_unjoined_field(field, style)))
+                .collect(),
+        );
     };
-    let patch = out.read_stored(&judged.patch).unwrap_or_default();
-    let mut page = mutate_report::show(results, judged, &patch, out.folder(), style);
-    if advise && let Ok(operator) = mutate_workflows::operator_named(&judged.mutant.operator) {
-        page += &mutate_report::advice(judged, &operator, style);
+    let read = |name: &str| out.read_stored(name);
+    let mut page = Report::new(results).show(result, &read, out.folder(), style);
+    if advise && let Ok(operator) = mutate_workflows::operator_named(&result.mutant.operator) {
+        page += &mutate_report::advice(result, &operator, style);
     }
     Ok(page)
 }
 
-pub(super) fn report(place: &Place, format: Format) -> Outcome {
-    let out = place.out()?;
-    let results = out.read()?;
-    let read = |name: &str| out.read_stored(name);
+pub(super) fn report(project: &ProjectArgs, format: Format) -> Outcome {
+    let out = project.out()?;
+    let results = out.read_results()?;
+    let (report, read) = (Report::new(&results), |name: &str| out.read_stored(name));
     terminal::print(&match format {
-        Format::Table => mutate_report::table(&results, terminal::style()),
-        Format::Markdown => mutate_report::markdown(&results, &read),
-        Format::Html => mutate_report::html(&results, &read),
-        Format::Sarif => mutate_report::sarif(&results, &mutate_workflows::catalogue()),
-        Format::Github => mutate_report::annotations(&results),
+        Format::Table => report.table(terminal::style()),
+        Format::Markdown => report.markdown(&read),
+        Format::Html => report.html(&read),
+        Format::Sarif => report.sarif(&mutate_workflows::catalogue()),
+        Format::Github => report.annotations(),
     });
     Ok(Exit::Clean)
 }

@@ -1,90 +1,66 @@
-//! The commands that end in a table of verdicts.
+//! The commands that end in a table of verdicts: a plain run, `audit` and `merge`.
 
 use std::path::PathBuf;
 
-use mutate_model::{Event, Results};
-use mutate_workflows::{Error, OutFolder, Project, RunOptions};
+use mutate_model::RunResults;
+use mutate_report::Report;
+use mutate_workflows::{
+    AuditOptions, Error, OutFolder, audit_change, judge_mutants, merge_shards, narrow_to_missed,
+};
 
 use super::Outcome;
-use crate::args::{Place, RunArgs};
+use crate::args::{ProjectArgs, RunArgs};
 use crate::exit::Exit;
-use crate::progress::Progress;
+use crate::progress::with_progress;
 use crate::terminal;
 
-pub(super) fn run(place: &Place, args: RunArgs) -> Outcome {
-    judge(place, args, mutate_workflows::run)
-}
-
-pub(super) fn audit(place: &Place, args: RunArgs, base: &str) -> Outcome {
-    if args.missed {
-        let why = "an audit cannot tell which mutants a change affects, so it takes no `--missed`.";
-        return Err(Error::BadRequest(why.to_owned()));
+pub(super) fn run(project_args: &ProjectArgs, args: RunArgs) -> Outcome {
+    let mut project = project_args.open()?;
+    let out = project_args.out_of(&project);
+    let last = args.missed.then(|| out.read_results()).transpose()?;
+    let mut options = args.into_options(project_args)?;
+    if let Some(last) = last {
+        project = project.with_core_of(&last.run);
+        let narrowed = with_progress(|it| narrow_to_missed(&project, options, &last, it))?;
+        let Some(narrowed) = narrowed else {
+            terminal::print("No mutant that the last run Missed is left to judge.\n");
+            return Ok(Exit::Clean);
+        };
+        options = narrowed;
     }
-    judge(place, args, |project, options, out, observer| {
-        mutate_workflows::audit(project, options, base, out, observer)
+    let results = with_progress(|observer| judge_mutants(&project, &options, &out, observer))?;
+    Ok(match conclude(&results, &out) {
+        // Most diffs touch no mutant, and must not fail CI for that.
+        Exit::NothingJudged if options.filter.diff.is_some() => Exit::Clean,
+        exit => exit,
     })
 }
 
-fn judge(
-    place: &Place,
-    args: RunArgs,
-    workflow: impl FnOnce(
-        &Project,
-        &RunOptions,
-        &OutFolder,
-        &(dyn Fn(Event) + Sync),
-    ) -> Result<Results, Error>,
-) -> Outcome {
-    let project = place.project()?;
-    let (out, missed, options) = (
-        place.out_of(&project),
-        args.missed,
-        args.into_options(place),
-    );
-    let results = with_progress(|observer| {
-        let options = match missed {
-            true => mutate_workflows::only_missed(&project, options, &out, observer)?,
-            false => Some(options),
-        };
-        options
-            .map(|it| workflow(&project, &it, &out, observer))
-            .transpose()
-    })?;
-    let Some(results) = results else {
-        terminal::print("No mutant that the last run Missed is left to judge.\n");
-        return Ok(Exit::Clean);
-    };
+pub(super) fn audit(project_args: &ProjectArgs, args: RunArgs, audit: &AuditOptions) -> Outcome {
+    if args.missed {
+        let why = "an audit takes no `--missed`, because a change can affect any mutant.";
+        return Err(Error::BadRequest(why.to_owned()));
+    }
+    let project = project_args.open()?;
+    let out = project_args.out_of(&project);
+    let options = args.into_options(project_args)?;
+    let results = with_progress(|it| audit_change(&project, &options, audit, &out, it))?;
     Ok(conclude(&results, &out))
 }
 
-pub(super) fn merge(place: &Place, shards: Vec<PathBuf>) -> Outcome {
+pub(super) fn merge(project_args: &ProjectArgs, shards: Vec<PathBuf>) -> Outcome {
     let shards: Vec<OutFolder> = shards.into_iter().map(OutFolder::at).collect();
-    let out = place.out()?;
-    Ok(conclude(&mutate_workflows::merge(&shards, &out)?, &out))
+    let out = project_args.out()?;
+    Ok(conclude(&merge_shards(&shards, &out)?, &out))
 }
 
-/// Runs long work with its progress shown, and with Ctrl-C ending it in good order.
-pub(super) fn with_progress<T>(
-    work: impl FnOnce(&(dyn Fn(Event) + Sync)) -> Result<T, Error>,
-) -> Result<T, Error> {
-    if let Err(error) = mutate_workflows::catch_interrupts() {
-        terminal::complain(
-            "warning",
-            &format!("Ctrl-C will not write partial results: {error}"),
-        );
-    }
-    let progress = Progress::new();
-    work(&|event| progress.observe(event))
-}
-
-pub(super) fn conclude(results: &Results, out: &OutFolder) -> Exit {
-    terminal::print(&mutate_report::table(results, terminal::style()));
+fn conclude(results: &RunResults, out: &OutFolder) -> Exit {
+    let report = Report::new(results);
+    terminal::print(&report.table(terminal::style()));
     if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
-        terminal::print(&mutate_report::annotations(results));
+        terminal::print(&report.annotations());
     }
-    terminal::complain(
-        "Results, patches and logs",
-        &out.folder().display().to_string(),
-    );
+    let folder = out.folder().display().to_string();
+    terminal::eprint_labelled("Results, patches and logs", &folder);
     Exit::from(results)
 }

@@ -2,58 +2,44 @@
 
 mod baseline;
 mod browse;
-mod detection;
-mod inputs;
+mod cases;
+mod inventory;
 mod judge;
+mod maintenance;
 mod review;
-mod upkeep;
 
-use mutate_workflows::Error;
-
-pub(crate) use inputs::{CasesArgs, RankArgs};
+use mutate_workflows::{AuditOptions, Error};
 
 use crate::args::{Cli, Command, RunArgs};
 use crate::exit::Exit;
 
 pub(crate) type Outcome = Result<Exit, Error>;
 
-pub(crate) fn dispatch(
-    Cli {
-        command,
-        run,
-        place,
-    }: Cli,
-) -> Outcome {
-    let Some(command) = command else {
-        return judge::run(&place, run);
+pub(crate) fn dispatch(cli: Cli) -> Outcome {
+    let project = &cli.project;
+    let Some(command) = cli.command else {
+        return judge::run(project, cli.run);
     };
-    if run != RunArgs::default() {
+    if cli.run != RunArgs::default() {
         let advice =
             "options go after the command's name, as in `mutate list --operator join-drop`.";
         return Err(Error::BadRequest(advice.to_owned()));
     }
     match command {
-        Command::List {
-            diff: true,
-            selection,
-            ..
-        } => browse::diffs(&place, &selection.into()),
-        Command::List {
-            json, selection, ..
-        } => browse::list(&place, &selection.into(), json),
-        Command::Inventory { json } => detection::inventory(&place, json),
-        Command::Init => detection::init(&place),
+        Command::List { json, diff, filter } => browse::list(project, filter, json, diff),
+        Command::Inventory { json } => inventory::inventory(project, json),
+        Command::Init => inventory::init(project),
         Command::Operators { name } => browse::operators(name.as_deref()),
-        Command::Show { id } => browse::show(&place, &id),
-        Command::Audit { base, run } => judge::audit(&place, run, &base),
-        Command::Review { list, filters } => review::review(&place, filters, list),
-        Command::Accept(args) => baseline::accept(&place, args),
-        Command::Prune { dry_run } => baseline::prune(&place, dry_run),
-        Command::Report { format } => browse::report(&place, format),
-        Command::Cases(args) => inputs::cases(&place, args),
-        Command::Rank(args) => inputs::rank(&place, args),
-        Command::Merge { shards } => judge::merge(&place, shards),
-        Command::Clean => upkeep::clean(&place),
-        Command::Completions { shell } => Ok(upkeep::completions(shell)),
+        Command::Show { id } => browse::show(project, &id),
+        Command::Audit { base, run } => judge::audit(project, run, &AuditOptions::against(&base)),
+        Command::Review { list, rows } => review::review(project, rows, list),
+        Command::Accept(args) => baseline::accept(project, args),
+        Command::Prune { dry_run } => baseline::prune(project, dry_run),
+        Command::Report { format } => browse::report(project, format),
+        Command::Cases(args) => cases::cases(project, args),
+        Command::Rank(args) => cases::rank(project, args),
+        Command::Merge { shards } => judge::merge(project, shards),
+        Command::Clean => maintenance::clean(project),
+        Command::Completions { shell } => Ok(maintenance::completions(shell)),
     }
 }

@@ -7,28 +7,28 @@ use std::process::Command;
 
 use mutate_model::{Mutant, Review, ReviewKind};
 use mutate_report::plain;
-use mutate_workflows::{Blame, Error, OutFolder, Reviewer};
+use mutate_workflows::{Error, ErrorCause, OutFolder, ReviewSession};
 
 use super::Outcome;
 use super::browse::page;
-use crate::args::Place;
+use crate::args::{ProjectArgs, RowArgs};
 use crate::exit::Exit;
-use crate::review_args::FilterArgs;
+use crate::progress::print_warnings;
 use crate::terminal;
 
 const KEYS: &str = "\
 Accept as [k]nown, [n]ot-a-fault or [e]quivalent (K, N, E: the rest of this function too),
 [o]pen in the editor, [s]kip or [q]uit? ";
 
-pub(super) fn review(place: &Place, filters: FilterArgs, list: bool) -> Outcome {
-    let project = place.project()?;
-    let out = place.out_of(&project);
-    let mut reviewer = Reviewer::open(&project, &out)?;
-    let open = reviewer.choose(&filters.into_choice(Vec::new()))?;
+pub(super) fn review(project_args: &ProjectArgs, filters: RowArgs, list: bool) -> Outcome {
+    let project = project_args.open()?;
+    let out = project_args.out_of(&project);
+    let mut session = ReviewSession::open(&project, &out)?;
+    let open = session.choose(&filters.into_filter(Vec::new()), &print_warnings)?;
     if list {
         let here = env::current_dir().unwrap_or_default();
         for mutant in &open {
-            let path = reviewer.path_of(mutant);
+            let path = session.path_of(mutant);
             let path = path.strip_prefix(&here).unwrap_or(&path).display();
             let Mutant {
                 line,
@@ -46,7 +46,7 @@ pub(super) fn review(place: &Place, filters: FilterArgs, list: bool) -> Outcome 
         }
         return Ok(Exit::Clean);
     }
-    let accepted = step_through(&mut reviewer, &open, &out)?;
+    let accepted = step_through(&mut session, &open, &out)?;
     terminal::print(&match (open.len(), accepted) {
         (0, _) => "The last run has no open row to review.\n".to_owned(),
         (rows, 0) => {
@@ -54,14 +54,18 @@ pub(super) fn review(place: &Place, filters: FilterArgs, list: bool) -> Outcome 
         }
         (rows, _) => format!(
             "\nAccepted {accepted} of {rows}. Commit {} to keep this.\n",
-            plain(&reviewer.baselines().to_string_lossy())
+            plain(&session.baselines().to_string_lossy())
         ),
     });
     Ok(Exit::Clean)
 }
 
 /// Returns how many rows were accepted.
-fn step_through(reviewer: &mut Reviewer, open: &[Mutant], out: &OutFolder) -> Result<usize, Error> {
+fn step_through(
+    session: &mut ReviewSession,
+    open: &[Mutant],
+    out: &OutFolder,
+) -> Result<usize, Error> {
     let (mut passed, mut accepted) = (0, 0);
     for function in
         open.chunk_by(|one, next| (&one.file, &one.function) == (&next.file, &next.function))
@@ -73,9 +77,9 @@ fn step_through(reviewer: &mut Reviewer, open: &[Mutant], out: &OutFolder) -> Re
         ));
         let mut rest = function;
         while let Some(mutant) = rest.first() {
-            let shown = page(reviewer.results(), mutant.id.as_str(), out, false)?;
+            let shown = page(session.results(), mutant.id.as_str(), out, false)?;
             terminal::print(&format!("\n── {} of {}\n{shown}\n", passed + 1, open.len()));
-            let Some(taken) = decide(reviewer, rest)? else {
+            let Some(taken) = decide(session, rest)? else {
                 return Ok(accepted);
             };
             accepted += taken;
@@ -87,7 +91,7 @@ fn step_through(reviewer: &mut Reviewer, open: &[Mutant], out: &OutFolder) -> Re
 }
 
 /// Asks until the first of `rows` is settled. Returns how many were accepted, or nothing to quit.
-fn decide(reviewer: &mut Reviewer, rows: &[Mutant]) -> Result<Option<usize>, Error> {
+fn decide(session: &mut ReviewSession, rows: &[Mutant]) -> Result<Option<usize>, Error> {
     while let Some(key) = ask(KEYS) {
         let kind = match key.to_lowercase().as_str() {
             "k" => ReviewKind::Known,
@@ -96,7 +100,7 @@ fn decide(reviewer: &mut Reviewer, rows: &[Mutant]) -> Result<Option<usize>, Err
             "s" | "" => return Ok(Some(0)),
             "q" => break,
             "o" => {
-                edit(&reviewer.path_of(&rows[0]), rows[0].line);
+                edit(&session.path_of(&rows[0]), rows[0].line);
                 continue;
             }
             _ => continue,
@@ -109,9 +113,9 @@ fn decide(reviewer: &mut Reviewer, rows: &[Mutant]) -> Result<Option<usize>, Err
         } else {
             &rows[..1]
         };
-        match reviewer.accept(chosen, &Review { kind, reason }) {
-            Err(refusal) if refusal.blame() == Blame::Request => {
-                terminal::complain("Not accepted", &refusal.to_string())
+        match session.accept(chosen, &Review { kind, reason }) {
+            Err(refusal) if refusal.caused_by() == ErrorCause::Request => {
+                terminal::eprint_labelled("Not accepted", &refusal.to_string())
             }
             ending => return ending.map(|()| Some(chosen.len())),
         }
@@ -119,7 +123,7 @@ fn decide(reviewer: &mut Reviewer, rows: &[Mutant]) -> Result<Option<usize>, Err
     Ok(None)
 }
 
-/// A line from standard input; nothing at its end.
+/// A line from stdin; nothing at its end.
 fn ask(question: &str) -> Option<String> {
     terminal::print(question);
     let mut answer = String::new();
@@ -150,7 +154,7 @@ fn edit(file: &Path, line: usize) {
         .args(place)
         .status();
     if !status.is_ok_and(|status| status.success()) {
-        terminal::complain(
+        terminal::eprint_labelled(
             "warning",
             &format!("`{editor}` failed. Name your editor in VISUAL or EDITOR."),
         );

@@ -36,7 +36,7 @@ fn a_field_added_to_the_join_fails_until_it_has_a_test() {
         .exits(0)
         .says("makes nothing worse");
     assert!(
-        !audit.run.stderr.contains("Turning to the base"),
+        !audit.run.stderr.contains("Judging at the base"),
         "the base's verdicts were not kept"
     );
 }

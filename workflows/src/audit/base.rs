@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use mutate_harness::{Cache, Error as HarnessError, Lab, LabOptions, Request, Source};
+use mutate_harness::{Cache, Error as HarnessError, Harness, HarnessOptions, Request, Source};
 use mutate_model::{Event, Mutant, MutantId, Stage, Verdict};
 use mutate_operators::Discovery;
 
-use crate::error::{Blame, Error, Result};
+use crate::error::{Error, ErrorCause, Result};
 use crate::project::Project;
-use crate::run::RunOptions;
+use crate::run::JudgeOptions;
 
 const REPEATS: u32 = 8;
 
@@ -21,29 +21,29 @@ pub(super) struct Base {
     pub(super) discovery: Discovery,
     /// What earlier runs found.
     pub(super) kept: Verdicts,
-    pub(super) lab: LazyLab,
+    pub(super) harness: LazyHarness,
 }
 
 impl Base {
     /// Builds nothing, and so can run while the working tree is judged.
     pub(super) fn read(
         project: &Project,
-        options: &RunOptions,
+        options: &JudgeOptions,
         source: Source,
     ) -> Result<OrWarning<Self>> {
         let cache = project.cache()?;
-        let mut lab = Lab::open(&source, &cache, options.for_lab(project), &|_| {})?;
-        let discovery = match discover(&mut lab, project, options)? {
+        let mut harness = Harness::open(&source, &cache, options.for_harness(project), &|_| {})?;
+        let discovery = match discover(&mut harness, project, options)? {
             Ok(discovery) => discovery,
             Err(warning) => return Ok(Err(warning)),
         };
         Ok(Ok(Self {
-            kept: lab.kept_verdicts(&discovery.mutants)?,
+            kept: harness.kept_verdicts(&discovery.mutants)?,
             discovery,
-            lab: LazyLab {
+            harness: LazyHarness {
                 source,
                 cache,
-                options: lab.options().clone(),
+                options: harness.options().clone(),
                 opened: None,
             },
         }))
@@ -51,30 +51,30 @@ impl Base {
 }
 
 /// Opened only once the working tree has left its worktrees, so that the base's build is warm.
-pub(super) struct LazyLab {
+pub(super) struct LazyHarness {
     source: Source,
     cache: Cache,
-    options: LabOptions,
-    opened: Option<Lab>,
+    options: HarnessOptions,
+    opened: Option<Harness>,
 }
 
-impl LazyLab {
-    pub(super) fn open(&mut self) -> Result<&mut Lab> {
-        let lab = match self.opened.take() {
-            Some(lab) => lab,
-            None => Lab::open(&self.source, &self.cache, self.options.clone(), &|_| {})?,
+impl LazyHarness {
+    pub(super) fn open(&mut self) -> Result<&mut Harness> {
+        let harness = match self.opened.take() {
+            Some(harness) => harness,
+            None => Harness::open(&self.source, &self.cache, self.options.clone(), &|_| {})?,
         };
-        Ok(self.opened.insert(lab))
+        Ok(self.opened.insert(harness))
     }
 }
 
-/// Finds the base's mutants, and gives `lab` the base's own settings.
+/// Finds the base's mutants, and gives `harness` the base's own settings.
 fn discover(
-    lab: &mut Lab,
+    harness: &mut Harness,
     project: &Project,
-    options: &RunOptions,
+    options: &JudgeOptions,
 ) -> Result<OrWarning<Discovery>> {
-    let workspace = lab.lay_out()?;
+    let workspace = harness.lay_out()?;
     // Else cargo would look further up, and could find the working tree itself.
     if !workspace.join("Cargo.toml").is_file() {
         return Ok(Err(
@@ -82,7 +82,7 @@ fn discover(
         ));
     }
     let settings_folder = project
-        .home()
+        .settings_directory()
         .strip_prefix(&project.root)
         .map(|below| workspace.join(below));
     let start = settings_folder
@@ -90,23 +90,25 @@ fn discover(
         .filter(|it| it.is_dir())
         .unwrap_or(workspace);
     let read = Project::open(&start).and_then(|base| {
-        let mut packages = options.selection.packages.clone();
+        let mut packages = options.filter.packages.clone();
         packages.retain(|name| base.check_package(name).is_ok());
-        lab.set_options(options.for_lab(&base))?;
+        harness.set_options(options.for_harness(&base))?;
         base.discover(&packages)
     });
     match read {
         Ok(discovery) => Ok(Ok(discovery)),
-        Err(error) if matches!(error.blame(), Blame::Request | Blame::Tree) => Ok(Err(format!(
-            "the base cannot be read, so every mutant counts as new: {error}"
-        ))),
+        Err(error) if matches!(error.caused_by(), ErrorCause::Request | ErrorCause::Tree) => {
+            Ok(Err(format!(
+                "the base cannot be read, so every mutant counts as new: {error}"
+            )))
+        }
         Err(error) => Err(error),
     }
 }
 
 /// The verdicts of `mutants` at the base.
 pub(super) fn judge(
-    lab: &mut Lab,
+    harness: &mut Harness,
     discovery: &Discovery,
     mutants: &[Mutant],
     observer: &(dyn Fn(Event) + Sync),
@@ -121,13 +123,13 @@ pub(super) fn judge(
         _ => observer(event),
     };
     observer(Event::Stage(Stage::Base));
-    let mut findings = lab.judge(request, &relay);
+    let mut findings = harness.judge(request, &relay);
     // A change may be the very one that mends the base's tests.
     if matches!(findings, Err(HarnessError::UnmutatedTests { .. })) {
-        let mut options: LabOptions = lab.options().clone();
+        let mut options: HarnessOptions = harness.options().clone();
         options.suite.skip_failing = true;
-        lab.set_options(options)?;
-        findings = lab.judge(request, &relay);
+        harness.set_options(options)?;
+        findings = harness.judge(request, &relay);
     }
     match findings.map_err(Error::from) {
         Ok(findings) if findings.interrupted => Err(HarnessError::Interrupted.into()),
@@ -140,7 +142,7 @@ pub(super) fn judge(
             .iter()
             .map(|it| (it.id.clone(), Verdict::Missed))
             .collect())),
-        Err(error) if matches!(error.blame(), Blame::Request | Blame::Tree) => {
+        Err(error) if matches!(error.caused_by(), ErrorCause::Request | ErrorCause::Tree) => {
             let cause = error.to_string();
             let cause = cause.lines().take(2).collect::<Vec<_>>().join(" ");
             Ok(Err(format!(
@@ -155,7 +157,7 @@ pub(super) fn judge(
 ///
 /// Each is judged again as several copies, which share one build.
 pub(super) fn unsteady<'a>(
-    lab: &mut Lab,
+    harness: &mut Harness,
     discovery: &Discovery,
     suspects: &[(&'a Mutant, Verdict)],
 ) -> Result<Vec<&'a MutantId>> {
@@ -170,7 +172,7 @@ pub(super) fn unsteady<'a>(
         .iter()
         .flat_map(|(mutant, _)| copies_of(mutant))
         .collect();
-    let verdicts = judge(lab, discovery, &copies, &|_| {})?.unwrap_or_default();
+    let verdicts = judge(harness, discovery, &copies, &|_| {})?.unwrap_or_default();
     let varies = |(mutant, first): &&(&'a Mutant, Verdict)| {
         copies_of(mutant).any(|copy| verdicts.get(&copy.id).is_some_and(|again| again != first))
     };

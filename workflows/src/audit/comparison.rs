@@ -1,12 +1,12 @@
 //! Sets the working tree's verdicts beside the base's, judging the base only where it must.
 
 use mutate_model::{
-    Change, Event, Judged, LostSite, Mutant, Reason, Results, RunInfo, Stage, Verdict,
+    Change, Event, LostSite, Mutant, MutantResult, Reason, RunInfo, RunResults, Stage, Verdict,
 };
 use mutate_operators::Discovery;
 
-use super::base::{self, Base, LazyLab, OrWarning, Verdicts};
-use super::gate::{self, Past};
+use super::base::{self, Base, LazyHarness, OrWarning, Verdicts};
+use super::gate::{self, BaseVerdict};
 use super::pairing::{self, Pairing};
 use crate::error::Result;
 use crate::run::Run;
@@ -16,12 +16,12 @@ impl Run<'_> {
     pub(super) fn compare_with(
         &self,
         base: OrWarning<Base>,
-        results: &mut Results,
+        results: &mut RunResults,
     ) -> Result<Vec<LostSite>> {
         let Some(Base {
             discovery: base,
             kept: mut verdicts,
-            mut lab,
+            mut harness,
         }) = self.or_warn(base, results)
         else {
             for judged in &mut results.mutants {
@@ -45,30 +45,30 @@ impl Run<'_> {
             .iter()
             .any(|mutant| !verdicts.contains_key(&mutant.id))
         {
-            let judged = base::judge(lab.open()?, &base, &needed, self.observer)?;
+            let judged = base::judge(harness.open()?, &base, &needed, self.observer)?;
             verdicts.extend(self.or_warn(judged, results).unwrap_or_default());
         }
         for judged in &mut results.mutants {
-            let past = pairing.pasts.get(&judged.mutant.id).map(|old| Past {
+            let past = pairing.pasts.get(&judged.mutant.id).map(|old| BaseVerdict {
                 verdict: verdicts.get(&old.id).copied(),
                 site_edited: old.site_hash != judged.mutant.site_hash,
             });
             judged.standing.change = gate::change(judged.judgement.verdict, past);
         }
-        self.excuse_chance(&mut lab, &base, &pairing, &verdicts, results)?;
+        self.excuse_chance(&mut harness, &base, &pairing, &verdicts, results)?;
         self.worth_telling(&pairing.lost, &base)
     }
 
     /// A change is not to blame for a verdict that varies at the base too.
     fn excuse_chance(
         &self,
-        lab: &mut LazyLab,
+        harness: &mut LazyHarness,
         base: &Discovery,
         pairing: &Pairing,
         verdicts: &Verdicts,
-        results: &mut Results,
+        results: &mut RunResults,
     ) -> Result<()> {
-        let suspect = |judged: &Judged| {
+        let suspect = |judged: &MutantResult| {
             let (judgement, old) = (&judged.judgement, *pairing.pasts.get(&judged.mutant.id)?);
             let may_be_chance = match judged.standing.change? {
                 Change::LostDetection => judgement.verdict == Verdict::Missed,
@@ -88,7 +88,7 @@ impl Run<'_> {
             return Ok(());
         }
         (self.observer)(Event::Stage(Stage::Repeats));
-        let unsteady = base::unsteady(lab.open()?, base, &suspects)?;
+        let unsteady = base::unsteady(harness.open()?, base, &suspects)?;
         for judged in &mut results.mutants {
             let id = &judged.mutant.id;
             if pairing
@@ -108,7 +108,7 @@ impl Run<'_> {
 
     /// The lost mutants that the audit's filters choose, and that no review found harmless.
     fn worth_telling(&self, lost: &[Mutant], base: &Discovery) -> Result<Vec<LostSite>> {
-        let selection = &self.options.selection;
+        let selection = &self.options.filter;
         if !selection.mutants.is_empty() {
             return Ok(Vec::new());
         }
@@ -117,7 +117,7 @@ impl Run<'_> {
             !harmless.contains(&mutant.id)
                 && (selection.packages.is_empty() || selection.packages.contains(&mutant.package))
         };
-        let told = selection.choose(lost)?.into_iter().filter(is_told);
+        let told = self.selector.choose(lost)?.into_iter().filter(is_told);
         Ok(told
             .map(|mutant| LostSite {
                 mutant,
@@ -126,7 +126,7 @@ impl Run<'_> {
             .collect())
     }
 
-    fn or_warn<T>(&self, answer: OrWarning<T>, results: &mut Results) -> Option<T> {
+    fn or_warn<T>(&self, answer: OrWarning<T>, results: &mut RunResults) -> Option<T> {
         answer
             .map_err(|warning| self.warn(warning, &mut results.run))
             .ok()

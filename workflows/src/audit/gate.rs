@@ -4,14 +4,14 @@ use mutate_model::{Change, Verdict};
 
 /// A mutant as the base had it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Past {
+pub(super) struct BaseVerdict {
     /// Absent where the base was not judged for it.
     pub(super) verdict: Option<Verdict>,
     pub(super) site_edited: bool,
 }
 
 /// `past` is absent for a mutant that the base did not have. Verdicts are those before any review.
-pub(super) fn change(now: Verdict, past: Option<Past>) -> Option<Change> {
+pub(super) fn change(now: Verdict, past: Option<BaseVerdict>) -> Option<Change> {
     use Verdict::{Detected, Equivalent, InfraError, Invalid, Missed};
     let Some(past) = past else {
         return match now {
@@ -38,7 +38,7 @@ mod tests {
     use super::*;
 
     fn fails(before: Option<Verdict>, now: Verdict, site_edited: bool) -> bool {
-        let past = Past {
+        let past = BaseVerdict {
             verdict: before,
             site_edited,
         };

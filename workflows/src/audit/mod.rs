@@ -8,25 +8,38 @@ mod pairing;
 use std::path::Path;
 
 use mutate_harness::{EarlierTree, Source, side_by_side};
-use mutate_model::{Audit, Event, Results};
+use mutate_model::{Audit, Event, RunResults};
 
 use self::base::Base;
-use crate::baseline::is_baseline_file;
-use crate::error::{Blame, Result};
-use crate::out::{Bundle, OutFolder};
-use crate::project::Project;
-use crate::run::{Run, RunOptions};
+use crate::error::{ErrorCause, Result};
+use crate::project::{Bundle, OutFolder, Project, is_baseline_file};
+use crate::run::{JudgeOptions, Run};
 
-/// Compares the working tree with its merge base with `revision`, and writes the results to `out`.
-pub fn audit(
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AuditOptions {
+    /// The revision that the change will be merged into.
+    pub base: String,
+}
+
+impl AuditOptions {
+    pub fn against(base: &str) -> Self {
+        Self {
+            base: base.to_owned(),
+        }
+    }
+}
+
+/// Compares the working tree with the merge base, and writes the results to `out`.
+pub fn audit_change(
     project: &Project,
-    options: &RunOptions,
-    revision: &str,
+    options: &JudgeOptions,
+    audit: &AuditOptions,
     out: &OutFolder,
     observer: &(dyn Fn(Event) + Sync),
-) -> Result<Results> {
+) -> Result<RunResults> {
     Run::start(project, options, out, observer, |run| {
-        compare(run, revision)
+        compare(run, &audit.base)
     })
 }
 
@@ -50,11 +63,11 @@ fn compare(run: &Run, revision: &str) -> Result<Bundle> {
         }
     };
     // Opened first, so that it is the one to get the warm builds.
-    let lab = run.open_lab()?;
+    let harness = run.open_harness()?;
     let (project, options) = (run.project, run.options);
     let (base, bundle) = side_by_side(
         || base_source.map(|source| Base::read(project, options, source)),
-        || run.judge(lab, chosen),
+        || run.judge(harness, chosen),
     );
     let mut bundle = bundle?;
     let results = &mut bundle.results;
@@ -63,7 +76,9 @@ fn compare(run: &Run, revision: &str) -> Result<Bundle> {
         None => results.run.operators.clear(),
         Some(_) if results.run.interrupted => {}
         Some(base) => match base.and_then(|base| run.compare_with(base, results)) {
-            Err(error) if error.blame() == Blame::Interruption => results.run.interrupted = true,
+            Err(error) if error.caused_by() == ErrorCause::Interruption => {
+                results.run.interrupted = true
+            }
             lost => lost_sites = lost?,
         },
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use mutate_model::{Mutant, MutantId};
 use mutate_operators::{Discovery, Place};
 
-use crate::lineage::{Bodies, Name, bodies_of, name_of, successors};
+use crate::renames::{Bodies, Name, bodies_of, name_of, successors};
 
 #[derive(Default)]
 pub(super) struct Pairing<'a> {

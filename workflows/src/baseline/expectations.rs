@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use mutate_model::{
-    BaselineEntry, Change, Judged, LostRequirement, Mutant, MutantId, Results, ReviewKind, Verdict,
+    BaselineEntry, Change, LostRequirement, Mutant, MutantId, MutantResult, ReviewKind, RunResults,
+    Verdict,
 };
 use mutate_operators::Discovery;
 
 use super::Baseline;
 use super::matching::holds_for;
 use crate::error::{Error, Result};
-use crate::project::Project;
-use crate::selection::{Selection, find_by_id};
+use crate::project::{MutantFilter, Project, find_by_id};
 
 /// Read before any mutant is judged, so that a mistake in them costs no run.
 pub(crate) struct Expectations<'a> {
@@ -27,7 +27,7 @@ pub(crate) struct Expectations<'a> {
 impl<'a> Expectations<'a> {
     pub(crate) fn load(
         project: &'a Project,
-        selection: &'a Selection,
+        selection: &'a MutantFilter,
         discovery: &'a Discovery,
     ) -> Result<Self> {
         let is_narrowed = !selection.packages.is_empty();
@@ -50,7 +50,7 @@ impl<'a> Expectations<'a> {
     /// Marks what is accepted, lapsed, new in the catalogue, stale, and required but lost.
     ///
     /// Only a review whose file `is_new` can excuse a lost detection: an older one was stale.
-    pub(crate) fn apply(&self, results: &mut Results, is_new: impl Fn(&Path) -> bool) {
+    pub(crate) fn apply(&self, results: &mut RunResults, is_new: impl Fn(&Path) -> bool) {
         let baseline = &self.baseline;
         let matches = baseline.matches(self.discovery);
         for judged in results
@@ -90,7 +90,7 @@ impl<'a> Expectations<'a> {
         results.run.lost_requirements = self.lost_requirements(&results.mutants);
     }
 
-    fn mark(&self, judged: &mut Judged, entry: Option<&BaselineEntry>) {
+    fn mark(&self, judged: &mut MutantResult, entry: Option<&BaselineEntry>) {
         match entry {
             Some(entry) if !holds_for(entry, &judged.mutant) => {
                 judged.standing.lapsed = Some(entry.review())
@@ -126,7 +126,7 @@ impl<'a> Expectations<'a> {
             .collect()
     }
 
-    fn lost_requirements(&self, judged: &[Judged]) -> Vec<LostRequirement> {
+    fn lost_requirements(&self, judged: &[MutantResult]) -> Vec<LostRequirement> {
         let lost = |(spelling, id): &(String, Option<MutantId>)| {
             let verdict = match id {
                 Some(id) => Some(

@@ -1,8 +1,6 @@
 //! Reads and writes the files in `baselines/`. Files of other names are not ours, and are left alone.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -12,32 +10,8 @@ use serde::Serialize;
 
 use super::Baseline;
 use crate::error::{Error, Result};
+use crate::project::{CATALOGUE_FILE, baseline_files};
 use crate::user_file::UserFile;
-
-const CATALOGUE_FILE: &str = "catalogue.toml";
-
-/// The baseline's own files in `folder`, in order.
-pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listed = match fs::read_dir(folder) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-            return Ok(Vec::new());
-        }
-        listed => listed.and_then(Iterator::collect::<io::Result<Vec<_>>>),
-    };
-    let listed = listed.map_err(|cause| Error::io("read", folder, cause))?;
-    let mut files: Vec<PathBuf> = listed.iter().map(fs::DirEntry::path).collect();
-    files.retain(|file| is_baseline_file(file, folder));
-    files.sort();
-    Ok(files)
-}
-
-pub(crate) fn is_baseline_file(file: &Path, folder: &Path) -> bool {
-    let name = file.file_name().and_then(OsStr::to_str).unwrap_or_default();
-    let is_entry = name
-        .strip_suffix(".toml")
-        .is_some_and(MutantId::is_well_formed);
-    file.parent() == Some(folder) && (is_entry || name == CATALOGUE_FILE)
-}
 
 impl Baseline {
     /// Refuses the whole folder if one file is damaged, so that nothing then writes to it.
@@ -47,7 +21,7 @@ impl Baseline {
             entries: BTreeMap::new(),
             catalogue: None,
         };
-        for path in files_in(folder)? {
+        for path in baseline_files(folder)? {
             baseline.read(&path).map_err(with_the_way_out)?;
         }
         Ok(baseline)
@@ -73,7 +47,7 @@ impl Baseline {
         if path != self.path_of(&entry.id()) {
             return damage(
                 "package",
-                "the file's name is not the id of the mutant that it describes from here on",
+                "the file's name is not the id that the keys from `package` to `ordinal` give",
             );
         }
         self.entries.insert(entry.id(), entry);
@@ -118,7 +92,7 @@ fn with_the_way_out(mut error: Error) -> Error {
     if let Error::BadFile { message, .. } = &mut error {
         message.push_str(
             "\nThe baseline cannot be read, and nothing was written to it. \
-             Mend this file, restore it from git, or delete it and review again.",
+             Fix this file, restore it from git, or delete it and review again.",
         );
     }
     error

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use mutate_model::{BaselineEntry, Judged, Mutant, MutantId, StaleReview, Verdict};
+use mutate_model::{BaselineEntry, Mutant, MutantId, MutantResult, StaleReview, Verdict};
 use mutate_operators::Discovery;
 
 use super::Baseline;
-use crate::lineage::{Bodies, Name, bodies_of, name_of, successors};
+use crate::renames::{Bodies, Name, bodies_of, name_of, successors};
 
 /// The entry of each mutant that has one, whether it still holds or has lapsed.
 pub(super) type Matches<'a> = BTreeMap<MutantId, &'a BaselineEntry>;
@@ -51,7 +51,7 @@ impl Baseline {
         &self,
         matches: &Matches,
         discovery: &Discovery,
-        judged: &[Judged],
+        judged: &[MutantResult],
     ) -> Vec<StaleReview> {
         let id_of = |entry: &&BaselineEntry| entry.id();
         let matched: BTreeSet<MutantId> = matches.values().map(id_of).collect();

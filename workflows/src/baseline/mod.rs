@@ -1,20 +1,19 @@
-//! The committed reviews: reading them, holding a run to them, and changing them on request.
+//! The committed reviews: reading them, applying them to a run, and adding or deleting them.
 
-mod accept;
 mod expectations;
 mod files;
 mod matching;
 mod prune;
+mod session;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use mutate_model::{BaselineEntry, MutantId};
 
-pub use accept::{Choice, Reviewer};
 pub(crate) use expectations::Expectations;
-pub(crate) use files::{files_in, is_baseline_file};
 pub use prune::{Pruned, prune};
+pub use session::{ReviewSession, RowFilter};
 
 struct Baseline {
     folder: PathBuf,

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use mutate_model::{BaselineEntry, Judged, MutantId, StaleReview};
+use mutate_model::{BaselineEntry, MutantId, MutantResult, StaleReview};
 
 use super::Baseline;
 use super::matching::{holds_for, twins_of};
 use crate::error::{Error, Result};
-use crate::out::OutFolder;
-use crate::project::Project;
+use crate::project::{OutFolder, Project};
 
 /// What `prune` did, or would do.
 #[derive(Debug)]
@@ -26,16 +25,16 @@ pub fn prune(project: &Project, out: &OutFolder, dry_run: bool) -> Result<Pruned
     if let Some(unread) = discovery.unread_file() {
         return Err(Error::BadRequest(format!(
             "{unread} could not be read, so reviews of its code would look stale. Nothing was deleted. \
-             Mend it first, or delete the stale reviews' files by hand."
+             Fix it first, or delete the stale reviews' files by hand."
         )));
     }
 
-    let mut results = out.read().ok();
-    let is_current = |judged: &&Judged| {
+    let mut results = out.read_results().ok();
+    let is_current = |judged: &&MutantResult| {
         let mut today = discovery.mutants.iter();
         today.any(|it| it.id == judged.mutant.id && it.body_hash == judged.mutant.body_hash)
     };
-    let judged: Vec<Judged> = results
+    let judged: Vec<MutantResult> = results
         .iter()
         .flat_map(|it| &it.mutants)
         .filter(is_current)
@@ -76,7 +75,7 @@ pub fn prune(project: &Project, out: &OutFolder, dry_run: bool) -> Result<Pruned
         }
         if let Some(results) = &mut results {
             results.run.stale_reviews.clear();
-            out.write_results(results)?;
+            out.update(results, &Default::default())?;
         }
     }
     Ok(Pruned { deleted, refiled })

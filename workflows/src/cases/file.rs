@@ -2,26 +2,25 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use mutate_harness::Desk;
+use mutate_harness::Checkout;
 use mutate_model::{CASES_FORMAT, CONTROL, Edit, Expected};
 use toml::Spanned;
 
 use super::edited::Edited;
 use super::hunks;
 use super::place::occurrences;
-use super::schema::{self, Expect, Text, Written};
+use super::program::{Program, relative};
+use super::schema::{self, Contents, Expect, Text};
 use super::tools::{Tools, regex};
 use crate::error::{Error, Result};
 use crate::user_file::UserFile;
 
-const BOM: &str = "\u{feff}";
-
 pub(crate) struct CaseFile {
     pub(super) file: UserFile,
     pub(crate) tools: Tools,
-    written: Written,
+    written: Contents,
 }
 
 pub(crate) struct Case {
@@ -36,31 +35,10 @@ pub(crate) struct Case {
     pub(super) wants_witness: bool,
 }
 
-/// A text file in the tree.
-#[derive(Clone)]
-pub(crate) struct Program {
-    /// From the case file's folder.
-    pub(super) name: String,
-    /// From the tree's root.
-    pub(super) path: PathBuf,
-    /// Without a BOM, and with LF line endings unless it mixes them.
-    pub(super) text: String,
-    bom: bool,
-    crlf: bool,
-}
-
-impl Program {
-    /// A version of this program, with the BOM and the line endings that it has on disk.
-    pub(super) fn as_saved(&self, text: &str) -> String {
-        let start = if self.bom { BOM } else { "" };
-        start.to_owned() + &text.replace('\n', if self.crlf { "\r\n" } else { "\n" })
-    }
-}
-
 impl CaseFile {
     /// `timeout` takes the place of the file's own.
     pub(crate) fn parse(file: UserFile, timeout: Option<f64>) -> Result<Self> {
-        let written: Written = file.parse(CASES_FORMAT)?;
+        let written: Contents = file.parse(CASES_FORMAT)?;
         if written.case.is_empty() && written.rule.is_empty() {
             let message = "there is nothing to judge. Add a [[case]] or a [[rule]].";
             return Err(file.error_at(0, message.to_owned()));
@@ -88,26 +66,31 @@ impl CaseFile {
         named.map(|name| name.get_ref().as_str()).chain(own)
     }
 
-    /// Every case, from the files at `desk`. On the user's disk this file is in `folder`, below `root`.
-    pub(crate) fn cases(&mut self, desk: &Desk, folder: &Path, root: &Path) -> Result<Vec<Case>> {
+    /// Every case, from the files in `checkout`. On the user's disk this file is in `folder`, below `root`.
+    pub(crate) fn cases(
+        &mut self,
+        checkout: &Checkout,
+        folder: &Path,
+        root: &Path,
+    ) -> Result<Vec<Case>> {
         self.tools.anchor(folder, root);
-        let maker = Maker {
+        let builder = CaseBuilder {
             file: &self.file,
-            desk,
+            checkout,
         };
         let mut made: Vec<(&Text, Case)> = Vec::new();
         for case in &self.written.case {
-            made.push((&case.id, maker.case(case)?));
+            made.push((&case.id, builder.case(case)?));
         }
         for rule in &self.written.rule {
-            made.extend(maker.rule(rule)?.into_iter().map(|case| (&rule.id, case)));
+            made.extend(builder.rule(rule)?.into_iter().map(|case| (&rule.id, case)));
         }
         made.sort_by_key(|(written, _)| written.span().start);
         let mut ids = BTreeSet::new();
         for (written, case) in &made {
             check_id(&self.file, written)?;
             if !ids.insert(&case.id) {
-                return Err(maker.error(written, format!("two cases have the id `{}`.", case.id)));
+                return Err(builder.error(written, format!("two cases have the id `{}`.", case.id)));
             }
         }
         Ok(made.into_iter().map(|(_, case)| case).collect())
@@ -131,18 +114,18 @@ pub(crate) fn check_id(file: &UserFile, id: &Spanned<String>) -> Result<()> {
     Err(file.error_at(id.span().start, message))
 }
 
-struct Maker<'a> {
+struct CaseBuilder<'a> {
     file: &'a UserFile,
-    desk: &'a Desk<'a>,
+    checkout: &'a Checkout<'a>,
 }
 
-impl Maker<'_> {
+impl CaseBuilder<'_> {
     fn error<T>(&self, about: &Spanned<T>, message: impl Into<String>) -> Error {
         self.file.error_at(about.span().start, message.into())
     }
 
     fn read(&self, name: &Text) -> Result<Program> {
-        let (root, folder) = (self.desk.root(), self.desk.folder());
+        let (root, folder) = (self.checkout.root(), self.checkout.folder());
         let unreadable = |why: &dyn std::fmt::Display| {
             self.error(name, format!("could not read `{name}`: {why}"))
         };
@@ -154,16 +137,8 @@ impl Maker<'_> {
             )
         })?;
         let saved = fs::read_to_string(&real).map_err(|cause| unreadable(&cause))?;
-        let text = saved.strip_prefix(BOM).unwrap_or(&saved);
-        let crlf =
-            text.contains('\r') && text.matches("\r\n").count() == text.matches('\n').count();
-        Ok(Program {
-            name: relative(&real, folder),
-            path: real.strip_prefix(root).unwrap_or(&real).to_owned(),
-            text: text.replace(if crlf { "\r\n" } else { "\n" }, "\n"),
-            bom: saved.starts_with(BOM),
-            crlf,
-        })
+        let path = real.strip_prefix(root).unwrap_or(&real).to_owned();
+        Ok(Program::new(relative(&real, folder), path, &saved))
     }
 
     /// Returns the other file that the finding is expected in, if one is named.
@@ -294,9 +269,4 @@ fn replacements(
         )),
         _ => Ok(edits),
     }
-}
-
-pub(super) fn relative(path: &Path, folder: &Path) -> String {
-    let relative = pathdiff::diff_paths(path, folder);
-    relative.as_deref().unwrap_or(path).display().to_string()
 }

@@ -4,21 +4,21 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 use std::path::PathBuf;
 
-use mutate_harness::{Desk, Error};
+use mutate_harness::{Checkout, Error};
 use mutate_model::{CaseAnswer, CaseReason, CaseVerdict, Finding, Witnessed};
 
+use super::commands::{Answer, CommandRunner, NoAnswer, Version};
 use super::edited::Edited;
 use super::file::Case;
-use super::runs::{NoAnswer, Runs, Said, Version};
 use super::tools::{Analyzer, Tool, Tools, Witness};
 use super::verdict::Comparison;
 
 type Result<T> = std::result::Result<T, Error>;
 
-/// What was learnt of a case before any analyzer saw it.
-pub(crate) struct Screening {
+/// What the validity command and the witness found, before any analyzer runs.
+pub(crate) struct Precheck {
     pub(super) witnessed: Witnessed,
-    /// The verdict, where that settles it.
+    /// The verdict, if the case goes no further.
     pub(crate) answer: Option<CaseAnswer>,
     pub(super) warning: Option<String>,
 }
@@ -42,28 +42,28 @@ impl From<NoAnswer> for Stop {
 }
 
 fn settled(reason: CaseReason, why: String) -> Stop {
-    NoAnswer::Trouble(reason, why).into()
+    NoAnswer::Inconclusive(reason, why).into()
 }
 
-/// What was said about clean programs, which many cases share.
-struct Memory<Key, Value>(HashMap<Key, (Said<Value>, String)>);
+/// Answers about clean programs, with their logs. Many cases share one program.
+struct AnswerCache<Key, Value>(HashMap<Key, (Answer<Value>, String)>);
 
-impl<Key: Hash + Eq, Value: Clone> Memory<Key, Value> {
-    fn recall(
+impl<Key: Hash + Eq, Value: Clone> AnswerCache<Key, Value> {
+    fn get_or_ask(
         &mut self,
         key: Key,
-        runs: &mut Runs,
-        ask: impl FnOnce(&mut Runs) -> Result<Said<Value>>,
-    ) -> Result<Said<Value>> {
-        if let Some((said, log)) = self.0.get(&key) {
-            runs.log += log;
-            return Ok(said.clone());
+        runner: &mut CommandRunner,
+        ask: impl FnOnce(&mut CommandRunner) -> Result<Answer<Value>>,
+    ) -> Result<Answer<Value>> {
+        if let Some((answer, log)) = self.0.get(&key) {
+            runner.log += log;
+            return Ok(answer.clone());
         }
-        let start = runs.log.len();
-        let said = ask(runs)?;
+        let start = runner.log.len();
+        let answer = ask(runner)?;
         self.0
-            .insert(key, (said.clone(), runs.log[start..].to_owned()));
-        Ok(said)
+            .insert(key, (answer.clone(), runner.log[start..].to_owned()));
+        Ok(answer)
     }
 }
 
@@ -71,38 +71,38 @@ pub(crate) struct Judge<'a> {
     tools: &'a Tools,
     /// Every category that the file expects. A control must have no defect of any.
     categories: BTreeSet<&'a str>,
-    runs: Runs<'a>,
-    objections: Memory<PathBuf, Option<String>>,
-    defects: Memory<(PathBuf, String), bool>,
-    findings: Memory<(PathBuf, String), Vec<Finding>>,
-    /// The place in the file of a command that is needed and not installed, and what it said.
+    runner: CommandRunner<'a>,
+    validity_errors: AnswerCache<PathBuf, Option<String>>,
+    defects: AnswerCache<(PathBuf, String), bool>,
+    findings: AnswerCache<(PathBuf, String), Vec<Finding>>,
+    /// The place in the file of a command that is needed and not installed, and its error.
     pub(super) absent: Option<(usize, String)>,
 }
 
 impl<'a> Judge<'a> {
-    pub(crate) fn new(tools: &'a Tools, cases: &'a [Case], desk: Desk<'a>) -> Self {
+    pub(crate) fn new(tools: &'a Tools, cases: &'a [Case], checkout: Checkout<'a>) -> Self {
         let expected = cases.iter().flat_map(|case| &case.expected);
         Self {
             tools,
             categories: expected.map(|it| it.category.as_str()).collect(),
-            runs: Runs {
-                desk,
+            runner: CommandRunner {
+                checkout,
                 log: String::new(),
             },
-            objections: Memory(HashMap::new()),
-            defects: Memory(HashMap::new()),
-            findings: Memory(HashMap::new()),
+            validity_errors: AnswerCache(HashMap::new()),
+            defects: AnswerCache(HashMap::new()),
+            findings: AnswerCache(HashMap::new()),
             absent: None,
         }
     }
 
     /// The commands that were run since the last call, and what they printed.
     pub(crate) fn take_log(&mut self) -> String {
-        std::mem::take(&mut self.runs.log)
+        std::mem::take(&mut self.runner.log)
     }
 
-    pub(crate) fn screen(&mut self, case: &Case) -> Result<Screening> {
-        let mut screening = Screening {
+    pub(crate) fn precheck(&mut self, case: &Case) -> Result<Precheck> {
+        let mut precheck = Precheck {
             witnessed: Witnessed::Unwitnessed,
             answer: None,
             warning: None,
@@ -112,15 +112,15 @@ impl<'a> Judge<'a> {
                 self.check_validity(validity, versions)?;
             }
             match self.tools.witness.as_ref().filter(|_| case.wants_witness) {
-                Some(witness) => self.ask_witness(witness, case, versions, &mut screening),
+                Some(witness) => self.ask_witness(witness, case, versions, &mut precheck),
                 None => Ok(()),
             }
         });
-        screening.answer = passed.err().map(|it| self.conclude(it, true)).transpose()?;
-        Ok(screening)
+        precheck.answer = passed.err().map(|it| self.conclude(it, true)).transpose()?;
+        Ok(precheck)
     }
 
-    /// The verdict of `analyzer` on a case that passed its screening.
+    /// The verdict of `analyzer` on a case that passed its precheck.
     pub(crate) fn analyze(&mut self, analyzer: &Analyzer, case: &Case) -> Result<CaseAnswer> {
         let is_needed = analyzer.name == self.tools.analyzer.name;
         (self.compare(analyzer, case)).or_else(|stop| self.conclude(stop, is_needed))
@@ -143,13 +143,16 @@ impl<'a> Judge<'a> {
         [clean, edited]: [Version; 2],
     ) -> std::result::Result<(), Stop> {
         let key = clean.program.path.clone();
-        let ask = |runs: &mut Runs| runs.objection(tool, clean);
-        if let Some(objection) = self.objections.recall(key, &mut self.runs, ask)?? {
-            let why = format!("the clean program is not valid: {objection}");
+        let ask = |runner: &mut CommandRunner| runner.validity_error(tool, clean);
+        if let Some(validity_error) =
+            self.validity_errors
+                .get_or_ask(key, &mut self.runner, ask)??
+        {
+            let why = format!("the clean program is not valid: {validity_error}");
             return Err(settled(CaseReason::Refused, why));
         }
-        let objection = self.runs.objection(tool, edited)??;
-        objection.map_or(Ok(()), |it| Err(settled(CaseReason::CompileError, it)))
+        let validity_error = self.runner.validity_error(tool, edited)??;
+        validity_error.map_or(Ok(()), |it| Err(settled(CaseReason::CompileError, it)))
     }
 
     fn ask_witness(
@@ -157,7 +160,7 @@ impl<'a> Judge<'a> {
         witness: &Witness,
         case: &Case,
         [clean, edited]: [Version; 2],
-        screening: &mut Screening,
+        precheck: &mut Precheck,
     ) -> std::result::Result<(), Stop> {
         let mut words = witness.tool.commands().flatten();
         let categories: Vec<&str> = match &case.expected {
@@ -166,24 +169,24 @@ impl<'a> Judge<'a> {
             None => self.categories.iter().copied().collect(),
         };
         for category in categories {
-            if !self.runs.shows_defect(witness, edited, category)?? {
-                screening.witnessed = Witnessed::NoDefect;
+            if !self.runner.shows_defect(witness, edited, category)?? {
+                precheck.witnessed = Witnessed::NoDefect;
                 continue;
             }
             let key = (case.program.path.clone(), category.to_owned());
-            let ask = |runs: &mut Runs| runs.shows_defect(witness, clean, category);
-            if self.defects.recall(key, &mut self.runs, ask)?? {
-                screening.witnessed = Witnessed::Unwitnessed;
-                screening.warning = Some(format!(
+            let ask = |runner: &mut CommandRunner| runner.shows_defect(witness, clean, category);
+            if self.defects.get_or_ask(key, &mut self.runner, ask)?? {
+                precheck.witnessed = Witnessed::Unwitnessed;
+                precheck.warning = Some(format!(
                     "the witness finds a defect in {} as it is, so it shows nothing about edits to it",
                     case.program.name
                 ));
             } else {
-                screening.witnessed = Witnessed::Defect;
+                precheck.witnessed = Witnessed::Defect;
             }
             break;
         }
-        let (reason, why) = match (screening.witnessed, &case.expected) {
+        let (reason, why) = match (precheck.witnessed, &case.expected) {
             (Witnessed::NoDefect, Some(_)) => (CaseReason::Unresolved, "finds no defect"),
             (Witnessed::Defect, None) => (CaseReason::UnsafeControl, "finds a defect"),
             _ => return Ok(()),
@@ -198,15 +201,15 @@ impl<'a> Judge<'a> {
     ) -> std::result::Result<CaseAnswer, Stop> {
         let (edit, [clean, edited]) = versions(case)?;
         let key = (case.program.path.clone(), analyzer.name.clone());
-        let ask = |runs: &mut Runs| runs.findings(analyzer, clean);
-        let before = self.findings.recall(key, &mut self.runs, ask)??;
+        let ask = |runner: &mut CommandRunner| runner.findings(analyzer, clean);
+        let before = self.findings.get_or_ask(key, &mut self.runner, ask)??;
         let comparison = Comparison {
             analyzer,
             case,
             edited: edit,
         };
         let mut answer = || -> std::result::Result<CaseAnswer, Stop> {
-            Ok(comparison.answer(before.clone(), self.runs.findings(analyzer, edited)??))
+            Ok(comparison.answer(before.clone(), self.runner.findings(analyzer, edited)??))
         };
         let first = answer()?;
         let rests_on_a_finding = [CaseVerdict::Detected, CaseVerdict::FalseAlarm];

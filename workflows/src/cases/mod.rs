@@ -1,12 +1,13 @@
-//! `mutate cases`: puts defects into an analyzer's input, and sees which it reports.
+//! `mutate cases`: puts defects into an analyzer's input programs, and checks which it reports.
 
+mod commands;
 mod edited;
 mod file;
 mod findings;
 mod hunks;
 mod judge;
 mod place;
-mod runs;
+mod program;
 mod schema;
 mod tools;
 mod verdict;
@@ -15,23 +16,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use mutate_harness::{Desk, Error as HarnessError, Tree, Workshop, share_out, shell_words};
+use mutate_harness::{
+    Checkout, CommandHarness, Error as HarnessError, Tree, share_out, shell_words,
+};
 use mutate_model::{
     CASES_FORMAT, CaseAnswer, CaseReason, CaseResults, CaseRun, CaseVerdict, Event, JudgedCase,
-    Reason, Stage, SuiteSettings,
+    Reason, Stage, SuiteSettings, did_you_mean,
 };
 
 pub(crate) use file::{Case, CaseFile, check_id};
 pub(crate) use judge::Judge;
 pub(crate) use tools::memory_bytes;
 
-use crate::dossier::{Dossier, Evidence};
 use crate::error::{Error, Result};
-use crate::home::Home;
-use crate::out::OutFolder;
-use crate::spelling::suggestion;
+use crate::project::{CaseRoot, OutFolder, OutputFiles, StoredFiles};
 use crate::user_file::UserFile;
-use judge::Screening;
+use judge::Precheck;
 
 #[derive(Clone, Debug, Default)]
 pub struct CaseOptions {
@@ -53,54 +53,54 @@ pub fn cases(
 ) -> Result<(CaseResults, OutFolder)> {
     let started = Instant::now();
     let mut file = CaseFile::parse(UserFile::read(&options.file)?, options.timeout)?;
-    let home = Home::of(&options.file)?;
-    let out = home.claim(options.out.as_ref(), Dossier::CASES)?;
+    let case_root = CaseRoot::of(&options.file)?;
+    let out = case_root.claim(options.out.as_ref(), OutputFiles::CASES)?;
     observer(Event::Stage(Stage::Snapshot));
-    let workshop = open(&file, &home, &out)?;
-    let (tree, origin) = (workshop.tree(), workshop.tree().origin());
-    let mut desk = workshop.desk(tree, 0, home.folder_in(tree))?;
-    let cases = file.cases(&desk, &home.folder, &origin.root)?;
+    let harness = open(&file, &case_root, &out)?;
+    let (tree, origin) = (harness.tree(), harness.tree().origin());
+    let mut checkout = harness.checkout(tree, 0, case_root.folder_in(tree))?;
+    let cases = file.cases(&checkout, &case_root.folder, &origin.root)?;
     let chosen = choose(&cases, &options.only)?;
 
-    file.build(&mut desk, observer)?;
-    let unbuilt = file.build_others(&mut desk)?;
-    let mut judges = vec![Judge::new(&file.tools, &cases, desk)];
+    file.build(&mut checkout, observer)?;
+    let unbuilt = file.build_others(&mut checkout)?;
+    let mut judges = vec![Judge::new(&file.tools, &cases, checkout)];
     for number in 1..workers(&file, options).min(chosen.len()) {
-        let desk = workshop.desk(tree, number, home.folder_in(tree))?;
-        judges.push(Judge::new(&file.tools, &cases, desk));
+        let checkout = harness.checkout(tree, number, case_root.folder_in(tree))?;
+        judges.push(Judge::new(&file.tools, &cases, checkout));
     }
     observer(Event::Stage(Stage::Cases));
     observer(Event::Planned {
         mutants: chosen.len(),
     });
-    let hearings = share_out(&mut judges, chosen.into_iter(), |judge, case| {
-        Hearing::of(judge, &file, case, &unbuilt, observer)
+    let outcomes = share_out(&mut judges, chosen.into_iter(), |judge, case| {
+        CaseOutcome::of(judge, &file, case, &unbuilt, observer)
     })?;
     judges.iter().try_for_each(|it| file.check_installed(it))?;
 
-    let mut run = describe(&file, tree, &hearings);
+    let mut run = describe(&file, tree, &outcomes);
     (run.warnings.iter()).for_each(|warning| observer(Event::Warning(warning)));
     run.seconds = started.elapsed().as_secs_f64();
-    let mut evidence = Evidence::new();
-    let record = |hearing: Hearing| hearing.record(options, tree, &mut evidence);
+    let mut evidence = StoredFiles::new();
+    let record = |outcome: CaseOutcome| outcome.record(options, tree, &mut evidence);
     let results = CaseResults {
         format: CASES_FORMAT,
-        cases: hearings.into_iter().map(record).collect::<Result<_>>()?,
+        cases: outcomes.into_iter().map(record).collect::<Result<_>>()?,
         run,
     };
-    Dossier::CASES.write(&out, &results, &markdown(&results), &evidence)?;
+    OutputFiles::CASES.write(&out, &results, markdown(&results), evidence)?;
     Ok((results, out))
 }
 
-fn open(file: &CaseFile, home: &Home, out: &OutFolder) -> Result<Workshop> {
+fn open(file: &CaseFile, case_root: &CaseRoot, out: &OutFolder) -> Result<CommandHarness> {
     // A tool with no build of its own may be one that the user has built, and that git ignores.
     let prebuilt = file.tools.all().filter(|tool| tool.build.is_none());
     let named = prebuilt.flat_map(|tool| tool.words.iter().map(String::as_str));
-    let mut source = home.source(out, file.inputs().chain(named))?;
+    let mut source = case_root.source(out, file.inputs().chain(named))?;
     source.copy_ignored.extend_from_slice(file.copy_ignored());
-    Ok(Workshop::open(
+    Ok(CommandHarness::open(
         &source,
-        &home.cache()?,
+        &case_root.cache()?,
         &SuiteSettings::default(),
     )?)
 }
@@ -122,11 +122,11 @@ impl Case {
     }
 }
 
-/// What to say of a name that no case has.
+/// The error message, if no case has this name.
 pub(crate) fn unknown_case(cases: &[Case], name: &str) -> Option<String> {
     let ids = cases.iter().map(|case| case.id.as_str());
     (!cases.iter().any(|case| case.is_called(name)))
-        .then(|| format!("there is no case `{name}`.{}", suggestion(name, ids)))
+        .then(|| format!("there is no case `{name}`.{}", did_you_mean(name, ids)))
 }
 
 fn choose<'a>(cases: &'a [Case], only: &[String]) -> Result<Vec<&'a Case>> {
@@ -139,17 +139,17 @@ fn choose<'a>(cases: &'a [Case], only: &[String]) -> Result<Vec<&'a Case>> {
 
 impl CaseFile {
     /// Builds the analyzer, the validity command and the witness.
-    pub(crate) fn build(&self, desk: &mut Desk, observer: &dyn Fn(Event)) -> Result<()> {
+    pub(crate) fn build(&self, checkout: &mut Checkout, observer: &dyn Fn(Event)) -> Result<()> {
         let mut built = BTreeSet::new();
-        for tool in (self.tools.referees()).chain([&self.tools.analyzer.tool]) {
+        for tool in (self.tools.checks()).chain([&self.tools.analyzer.tool]) {
             let Some(words) = tool.build.as_ref().filter(|words| built.insert(*words)) else {
                 continue;
             };
             if built.len() == 1 {
                 observer(Event::Stage(Stage::Tools));
             }
-            desk.build(words, None)?.map_err(|setback| {
-                let (command, output) = (shell_words(words), setback.output);
+            checkout.build(words, None)?.map_err(|failure| {
+                let (command, output) = (shell_words(words), failure.output);
                 Error::Unfit(format!(
                     "`{command}` fails, so nothing can be judged.\n{output}"
                 ))
@@ -158,15 +158,15 @@ impl CaseFile {
         Ok(())
     }
 
-    /// Returns the answer, for every case, of each further analyzer that does not build.
-    fn build_others(&self, desk: &mut Desk) -> Result<BTreeMap<String, CaseAnswer>> {
+    /// Builds the `[[other]]` analyzers. For each that fails, returns the answer that all its cases get.
+    fn build_others(&self, checkout: &mut Checkout) -> Result<BTreeMap<String, CaseAnswer>> {
         let mut unbuilt = BTreeMap::new();
         for other in &self.tools.others {
             if let Some(words) = &other.tool.build
-                && let Err(setback) = desk.build(words, None)?
+                && let Err(failure) = checkout.build(words, None)?
             {
-                let why = format!("`{}` fails: {}", shell_words(words), setback.output);
-                let answer = match setback.reason {
+                let why = format!("`{}` fails: {}", shell_words(words), failure.output);
+                let answer = match failure.reason {
                     Reason::Build => CaseAnswer::new(CaseVerdict::NotTested, None, why),
                     _ => CaseAnswer::because(CaseReason::Build, why),
                 };
@@ -186,16 +186,16 @@ impl CaseFile {
     }
 }
 
-/// Everything that was said about one case.
-struct Hearing<'a> {
+/// What every command answered for one case.
+struct CaseOutcome<'a> {
     case: &'a Case,
-    screening: Screening,
+    precheck: Precheck,
     answer: CaseAnswer,
     others: BTreeMap<String, CaseAnswer>,
     log: String,
 }
 
-impl<'a> Hearing<'a> {
+impl<'a> CaseOutcome<'a> {
     fn of(
         judge: &mut Judge,
         file: &CaseFile,
@@ -203,13 +203,13 @@ impl<'a> Hearing<'a> {
         unbuilt: &BTreeMap<String, CaseAnswer>,
         observer: &dyn Fn(Event),
     ) -> std::result::Result<Self, HarnessError> {
-        let screening = judge.screen(case)?;
-        let answer = match &screening.answer {
+        let precheck = judge.precheck(case)?;
+        let answer = match &precheck.answer {
             Some(answer) => answer.clone(),
             None => judge.analyze(&file.tools.analyzer, case)?,
         };
         let mut others = BTreeMap::new();
-        for other in (file.tools.others.iter()).filter(|_| screening.answer.is_none()) {
+        for other in (file.tools.others.iter()).filter(|_| precheck.answer.is_none()) {
             let known = unbuilt.get(&other.name).cloned();
             let answer = known.map_or_else(|| judge.analyze(other, case), Ok)?;
             others.insert(other.name.clone(), answer);
@@ -223,7 +223,7 @@ impl<'a> Hearing<'a> {
                 answer.detail
             ),
             case,
-            screening,
+            precheck,
             answer,
             others,
         })
@@ -233,12 +233,13 @@ impl<'a> Hearing<'a> {
         self,
         options: &CaseOptions,
         tree: &Tree,
-        evidence: &mut Evidence,
+        evidence: &mut StoredFiles,
     ) -> Result<JudgedCase> {
         let Case { id, program, .. } = self.case;
         let origin = tree.origin();
-        let mut keep =
-            |ending: &str, bytes| Dossier::CASES.file(evidence, &format!("{id}.{ending}"), bytes);
+        let mut keep = |ending: &str, bytes| {
+            OutputFiles::CASES.add(evidence, &format!("{id}.{ending}"), bytes)
+        };
         let patch = self.case.edited.as_ref().ok().map(|edited| {
             let path = origin.root.join(&program.path).display().to_string();
             let [before, after] = [&program.text, &edited.text].map(|it| program.as_saved(it));
@@ -251,7 +252,7 @@ impl<'a> Hearing<'a> {
             program: program.name.clone(),
             expected: self.case.expected.clone(),
             answer: self.answer,
-            witness: self.screening.witnessed,
+            witness: self.precheck.witnessed,
             others: self.others,
             patch: patch.transpose()?.map(|patch| keep("patch", patch)),
             log: keep("log", self.log.into_bytes()),
@@ -270,11 +271,11 @@ pub(crate) fn replay(command: &str, file: &Path, part: [&str; 2], timeout: Optio
     shell_words(words.chain(timeout.as_deref()))
 }
 
-fn describe(file: &CaseFile, tree: &Tree, hearings: &[Hearing]) -> CaseRun {
+fn describe(file: &CaseFile, tree: &Tree, outcomes: &[CaseOutcome]) -> CaseRun {
     let (tools, origin) = (&file.tools, tree.origin());
     let unchecked =
         "there is no [validity] command, so an edit that does not compile may pass for a miss";
-    let warnings = hearings.iter().flat_map(|it| it.screening.warning.clone());
+    let warnings = outcomes.iter().flat_map(|it| it.precheck.warning.clone());
     let warnings = warnings.chain(tools.validity.is_none().then(|| unchecked.to_owned()));
     let commands = tools.all().flat_map(|tool| tool.commands());
     CaseRun {

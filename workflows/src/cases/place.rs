@@ -5,11 +5,11 @@ use std::ops::{Range, RangeInclusive};
 use mutate_model::Expected;
 
 use super::edited::Edited;
-use super::file::Program;
+use super::program::Program;
 use super::schema::Expect;
 
 impl Expect {
-    /// What is wrong with this, whatever the program.
+    /// A mistake in this `expect` that can be seen without the program.
     pub(super) fn mistake(&self) -> Option<&'static str> {
         let texts = [&self.at, &self.before, &self.after];
         let places = texts.iter().flat_map(|it| it.iter()).count() + self.line.iter().count();

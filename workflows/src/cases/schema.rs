@@ -10,7 +10,7 @@ pub(super) type Text = Spanned<String>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct Written {
+pub(super) struct Contents {
     #[serde(rename = "format")]
     _format: Option<u32>,
     pub(super) timeout: Option<Spanned<f64>>,

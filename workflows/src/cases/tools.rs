@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use mutate_harness::{Bound, shell_words};
+use mutate_harness::{CommandLimits, shell_words};
 use regex::{Regex, RegexBuilder};
 
 use super::findings::{COMPILER_LINE, Reader};
-use super::schema::{self, Format, Text, Words, Written};
+use super::schema::{self, Contents, Format, Text, Words};
 use crate::error::{Error, Result};
 use crate::user_file::UserFile;
 
@@ -27,7 +27,7 @@ pub(crate) struct Tool {
     pub(crate) build: Option<Vec<String>>,
     /// Runs before each run of the command.
     pub(super) prepare: Option<Vec<String>>,
-    pub(super) bound: Bound,
+    pub(super) limits: CommandLimits,
     /// Where the command is written in the file.
     pub(super) offset: usize,
 }
@@ -38,14 +38,14 @@ pub(crate) struct Analyzer {
     pub(super) reader: Reader,
     /// The file that holds the findings, where they are not printed.
     pub(super) report: Option<String>,
-    /// Those with which it has done its work.
+    /// The exit codes that mean that it ran to its end.
     pub(super) exit_codes: Vec<i32>,
     categories: BTreeMap<String, Vec<String>>,
 }
 
 pub(super) struct Witness {
     pub(super) tool: Tool,
-    /// Those with which it has found a defect, if it also prints `pattern`.
+    /// The exit codes that mean a defect, if it also prints `pattern`.
     pub(super) exit_codes: Vec<i32>,
     pub(super) pattern: Option<Regex>,
 }
@@ -61,7 +61,7 @@ impl Analyzer {
 }
 
 impl Tools {
-    pub(super) fn check(file: &UserFile, written: &Written, timeout: Option<f64>) -> Result<Self> {
+    pub(super) fn check(file: &UserFile, written: &Contents, timeout: Option<f64>) -> Result<Self> {
         let seconds = written.timeout.as_ref();
         let time = timeout.or(seconds.map(|it| *it.get_ref()));
         let time = Duration::try_from_secs_f64(time.unwrap_or(USUAL_SECONDS));
@@ -90,14 +90,14 @@ impl Tools {
         })
     }
 
-    /// The tools that say whether a case is fit to be judged.
-    pub(crate) fn referees(&self) -> impl Iterator<Item = &Tool> {
+    /// The validity command and the witness, which decide whether a case can be judged.
+    pub(crate) fn checks(&self) -> impl Iterator<Item = &Tool> {
         (self.validity.iter()).chain(self.witness.iter().map(|witness| &witness.tool))
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = &Tool> {
         let analyzers = [&self.analyzer].into_iter().chain(&self.others);
-        analyzers.map(|it| &it.tool).chain(self.referees())
+        analyzers.map(|it| &it.tool).chain(self.checks())
     }
 
     /// Rewrites the words that name a file above `root`, which no copy of the tree holds.
@@ -151,7 +151,7 @@ impl Checker<'_> {
             build: build.as_ref().map(|it| self.words(it)).transpose()?,
             prepare: None,
             // No cap on memory: a sanitizer reserves terabytes.
-            bound: Bound {
+            limits: CommandLimits {
                 time: Some(self.time),
                 memory_bytes: None,
             },
@@ -173,7 +173,7 @@ impl Checker<'_> {
 
     fn analyzer(&self, written: &schema::Analyzer) -> Result<Analyzer> {
         let mut tool = self.tool(&written.command, &written.build)?;
-        tool.bound.memory_bytes = memory_bytes(written.memory);
+        tool.limits.memory_bytes = memory_bytes(written.memory);
         let program = tool.words[0].rsplit('/').next().unwrap_or_default();
         let name = written.name.as_ref();
         Ok(Analyzer {
@@ -216,7 +216,7 @@ pub(super) fn regex(file: &UserFile, pattern: &Text) -> Result<Regex> {
         .multi_line(true)
         .build();
     built.map_err(|error| {
-        let message = format!("this is no regular expression: {error}");
+        let message = format!("this is not a valid regular expression: {error}");
         file.error_at(pattern.span().start, message)
     })
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 use mutate_model::{CaseAnswer, CaseReason, CaseVerdict, Expected, Finding};
 
 use super::edited::Edited;
-use super::file::{Case, Program};
+use super::file::Case;
+use super::program::Program;
 use super::tools::Analyzer;
 
 pub(super) struct Comparison<'a> {
@@ -19,7 +20,7 @@ impl Comparison<'_> {
         let is_new = |finding: &&Finding| !before.iter().any(|old| self.became(old, finding));
         let new: Vec<Finding> = after.iter().filter(is_new).cloned().collect();
         let answer = match (&self.case.expected, new.first()) {
-            (Some(expected), _) => self.weigh(expected, &before, &new),
+            (Some(expected), _) => self.judge_findings(expected, &before, &new),
             (None, None) => CaseAnswer::new(CaseVerdict::Quiet, None, "no new finding".into()),
             (None, Some(alarm)) => {
                 CaseAnswer::new(CaseVerdict::FalseAlarm, None, alarm.to_string())
@@ -45,7 +46,12 @@ impl Comparison<'_> {
         }
     }
 
-    fn weigh(&self, expected: &Expected, before: &[Finding], new: &[Finding]) -> CaseAnswer {
+    fn judge_findings(
+        &self,
+        expected: &Expected,
+        before: &[Finding],
+        new: &[Finding],
+    ) -> CaseAnswer {
         let (analyzer, case) = (self.analyzer, self.case);
         let of_category = |it: &&Finding| analyzer.means(&expected.category, &it.category);
         let mut alike = before.iter().filter(of_category);

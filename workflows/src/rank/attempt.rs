@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use mutate_harness::{Desk, Setback, TestName, TestReport, Tree};
+use mutate_harness::{BuildError, Checkout, TestName, TestReport, Tree};
 use mutate_model::{
     CONTROL, Candidate, CandidateStatus as Status, CaseAnswer, CaseReason, CaseVerdict, Finding,
     Reason, TargetResult,
@@ -52,44 +52,50 @@ impl<'a> Attempt<'a> {
 
     fn try_out(&mut self, patched: &Tree) -> Result<()> {
         let base = self.base;
-        let (tree, restored) = base.expectations.impose_on(patched)?;
+        let (tree, restored) = base.expectations.restore_in(patched)?;
         self.record.restored = restored;
         (self.record.cost.files, self.record.cost.lines) = tree.distance_from(base.tree)?;
-        let mut desk = base.workshop.desk(&tree, 0, base.folder.clone())?;
-        match self.build_and_test(&mut desk)? {
-            Ok(tests) => self.weigh_tests(&tests),
-            Err(setback) => {
-                let status = match setback.reason {
+        let mut checkout = base.harness.checkout(&tree, 0, base.folder.clone())?;
+        match self.build_and_test(&mut checkout)? {
+            Ok(tests) => self.check_tests(&tests),
+            Err(failure) => {
+                let status = match failure.reason {
                     Reason::CompileError => Status::DoesNotBuild,
                     Reason::Timeout => Status::Timeout,
                     _ => Status::InfraError,
                 };
                 self.reject(
                     status,
-                    format!("the build failed: {}", headline(&setback.output)),
+                    format!("the build failed: {}", headline(&failure.output)),
                 );
-                self.log += &setback.output;
+                self.log += &failure.output;
                 return Ok(());
             }
         }
         self.passes_the_suite = self.invalid.is_none();
         match &base.file {
-            Some(file) => self.judge_cases(file, Judge::new(&file.tools, &base.cases, desk)),
+            Some(file) => self.judge_cases(file, Judge::new(&file.tools, &base.cases, checkout)),
             None => Ok(()),
         }
     }
 
-    fn build_and_test(&self, desk: &mut Desk) -> Result<std::result::Result<TestReport, Setback>> {
+    fn build_and_test(
+        &self,
+        checkout: &mut Checkout,
+    ) -> Result<std::result::Result<TestReport, BuildError>> {
         let base = self.base;
         let limit = Some(base.build_limit);
         let build = (base.file.as_ref()).and_then(|file| file.tools.analyzer.tool.build.as_ref());
-        if let Some(Err(setback)) = build.map(|words| desk.build(words, limit)).transpose()? {
-            return Ok(Err(setback));
+        if let Some(Err(failure)) = build
+            .map(|words| checkout.build(words, limit))
+            .transpose()?
+        {
+            return Ok(Err(failure));
         }
-        Ok(desk.test(&base.left_out(), limit, base.test_bound, true)?)
+        Ok(checkout.test(&base.left_out(), limit, base.test_limits, true)?)
     }
 
-    fn weigh_tests(&mut self, tests: &TestReport) {
+    fn check_tests(&mut self, tests: &TestReport) {
         let base = self.base;
         self.log += &tests.log;
         let is_new =
@@ -101,7 +107,7 @@ impl<'a> Attempt<'a> {
             .next()
             .cloned();
         let is_lost = |test: &&TestName| !tests.passes(test) && !tests.failed.contains_key(test);
-        // After trouble the rest were not run, which says nothing about them.
+        // After a hang or a crash the other tests were not run, which says nothing about them.
         let lost = (base.tests.passed.iter().filter(is_lost)).filter(|_| tests.troubled.is_empty());
         let lost: Vec<&TestName> = lost.collect();
         let names = |tests: &[&TestName]| Vec::from_iter(tests.iter().map(|it| it.name.clone()));

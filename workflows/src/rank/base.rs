@@ -1,18 +1,17 @@
-//! The base with its defect: what it detects and which tests it passes, to hold candidates against.
+//! The base with its defect: what it detects and which tests it passes, to compare candidates with.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use mutate_harness::{Bound, Desk, TestName, TestReport, Tree, Workshop};
-use mutate_model::{CONTROL, CaseAnswer, CaseVerdict, Event, Stage, SuiteSettings};
+use mutate_harness::{Checkout, CommandHarness, CommandLimits, TestName, TestReport, Tree};
+use mutate_model::{CONTROL, CaseAnswer, CaseVerdict, Event, Stage, SuiteSettings, did_you_mean};
 
 use super::expectations::Expectations;
 use super::scenario::{Scenario, Text};
 use crate::cases::{Case, CaseFile, Judge, memory_bytes, unknown_case};
 use crate::error::{Error, Result};
-use crate::home::Home;
-use crate::spelling::suggestion;
+use crate::project::CaseRoot;
 use crate::user_file::UserFile;
 
 /// For a test process at the base, whose defect may be a hang.
@@ -22,7 +21,7 @@ const SHORTEST_TEST_LIMIT: Duration = Duration::from_secs(10);
 const TIME_FACTOR: u32 = 10;
 
 pub(super) struct Base<'a> {
-    pub(super) workshop: &'a Workshop,
+    pub(super) harness: &'a CommandHarness,
     pub(super) tree: &'a Tree,
     /// Where the case file's commands run, from the tree's root.
     pub(super) folder: PathBuf,
@@ -34,7 +33,7 @@ pub(super) struct Base<'a> {
     pub(super) tests: TestReport,
     pub(super) target: Target,
     pub(super) build_limit: Duration,
-    pub(super) test_bound: Bound,
+    pub(super) test_limits: CommandLimits,
 }
 
 pub(super) enum Target {
@@ -46,40 +45,41 @@ pub(super) enum Target {
 impl<'a> Base<'a> {
     pub(super) fn examine(
         scenario: &'a Scenario,
-        home: &Home,
-        workshop: &'a Workshop,
+        case_root: &CaseRoot,
+        harness: &'a CommandHarness,
         tree: &'a Tree,
         suite: &SuiteSettings,
         observer: &dyn Fn(Event),
     ) -> Result<Self> {
         let started = Instant::now();
-        let folder = home.folder_in(tree);
-        let mut desk = workshop.desk(tree, 0, folder.clone())?;
+        let folder = case_root.folder_in(tree);
+        let mut checkout = harness.checkout(tree, 0, folder.clone())?;
         let named = scenario.written.cases.as_ref();
-        let mut file = (named.map(|name| read_case_file(scenario, name, &desk))).transpose()?;
-        let made = (file.as_mut()).map(|it| it.cases(&desk, &home.folder, &tree.origin().root));
+        let mut file = (named.map(|name| read_case_file(scenario, name, &checkout))).transpose()?;
+        let made =
+            (file.as_mut()).map(|it| it.cases(&checkout, &case_root.folder, &tree.origin().root));
         let cases = made.transpose()?.unwrap_or_default();
         let chosen = choose(scenario, &cases)?;
-        let expectations = expectations(scenario, tree, &desk, file.as_ref(), suite)?;
+        let expectations = expectations(scenario, tree, &checkout, file.as_ref(), suite)?;
         file.iter()
-            .try_for_each(|it| it.build(&mut desk, observer))?;
+            .try_for_each(|it| it.build(&mut checkout, observer))?;
 
         observer(Event::Stage(Stage::RankBase));
         let timeout = (suite.timeout).and_then(|it| Duration::try_from_secs_f64(it).ok());
-        let bound = |otherwise| Bound {
+        let limits = |otherwise| CommandLimits {
             time: timeout.or(Some(otherwise)),
             memory_bytes: memory_bytes(suite.memory),
         };
-        let tests = desk.test(&BTreeSet::new(), None, bound(LONGEST_TEST), false)?;
-        let tests = tests.map_err(|setback| {
+        let tests = checkout.test(&BTreeSet::new(), None, limits(LONGEST_TEST), false)?;
+        let tests = tests.map_err(|failure| {
             Error::Unfit(format!(
                 "the base's tests do not build.\n{}",
-                setback.output
+                failure.output
             ))
         })?;
         let answers = match &file {
             Some(file) => {
-                let judge = Judge::new(&file.tools, &cases, desk);
+                let judge = Judge::new(&file.tools, &cases, checkout);
                 answers(file, judge, &cases, chosen, observer)?
             }
             None => Vec::new(),
@@ -87,8 +87,8 @@ impl<'a> Base<'a> {
         let base = Self {
             target: target(scenario, &cases, &answers, &tests)?,
             build_limit: SHORTEST_BUILD_LIMIT.max(started.elapsed() * TIME_FACTOR),
-            test_bound: bound(SHORTEST_TEST_LIMIT + tests.slowest * TIME_FACTOR),
-            workshop,
+            test_limits: limits(SHORTEST_TEST_LIMIT + tests.slowest * TIME_FACTOR),
+            harness,
             tree,
             folder,
             expectations,
@@ -110,7 +110,7 @@ impl<'a> Base<'a> {
         matches!(&self.target, Target::Test(tests) if tests.contains(test))
     }
 
-    /// The tests that hang, crash or are flaky at the base, but for the target.
+    /// The tests that hang, crash or are flaky at the base, except the target.
     pub(super) fn left_out(&self) -> BTreeSet<TestName> {
         let troubled = self.tests.troubled.keys();
         troubled.filter(|it| !self.is_target(it)).cloned().collect()
@@ -134,9 +134,9 @@ impl<'a> Base<'a> {
     }
 }
 
-fn read_case_file(scenario: &Scenario, name: &Text, desk: &Desk) -> Result<CaseFile> {
+fn read_case_file(scenario: &Scenario, name: &Text, checkout: &Checkout) -> Result<CaseFile> {
     let path = scenario.path(name);
-    let at_base = desk.folder().join(path.file_name().unwrap_or_default());
+    let at_base = checkout.folder().join(path.file_name().unwrap_or_default());
     if !at_base.is_file() {
         let message = format!("the base has no `{name}`. Commit it, or leave out `base`.");
         return Err(scenario.error(name, message));
@@ -170,7 +170,7 @@ fn choose(scenario: &Scenario, cases: &[Case]) -> Result<Vec<usize>> {
 fn expectations<'a>(
     scenario: &'a Scenario,
     tree: &'a Tree,
-    desk: &Desk,
+    checkout: &Checkout,
     file: Option<&CaseFile>,
     suite: &SuiteSettings,
 ) -> Result<Expectations<'a>> {
@@ -180,28 +180,28 @@ fn expectations<'a>(
             .canonicalize()
             .ok()
             .filter(|it| it.is_file())?;
-        Some(real.strip_prefix(desk.root()).ok()?.to_owned())
+        Some(real.strip_prefix(checkout.root()).ok()?.to_owned())
     };
-    let in_folder = |name: &str| locate(desk.folder(), name);
-    let workspace = desk.root().join(&tree.origin().workspace);
+    let in_folder = |name: &str| locate(checkout.folder(), name);
+    let workspace = checkout.root().join(&tree.origin().workspace);
     let mut named: BTreeSet<PathBuf> = (suite.command.iter())
         .filter_map(|word| locate(&workspace, word))
         .collect();
     let mut exempt = BTreeSet::new();
     if let Some(file) = file {
-        let referees = file.tools.referees().flat_map(|tool| &tool.words);
+        let checks = file.tools.checks().flat_map(|tool| &tool.words);
         let inputs: BTreeSet<PathBuf> = file.inputs().filter_map(in_folder).collect();
         let own = file.tools.analyzer.tool.commands().flatten();
         exempt.extend(
             own.filter_map(|it| in_folder(it))
                 .filter(|it| !inputs.contains(it)),
         );
-        named.extend(referees.filter_map(|it| in_folder(it)).chain(inputs));
+        named.extend(checks.filter_map(|it| in_folder(it)).chain(inputs));
     }
     Expectations::of(tree, named, exempt, &scenario.protect)
 }
 
-/// A case that does not pass its screening shows nothing about any candidate, and has no answer.
+/// A case that does not pass its precheck shows nothing about any candidate, and has no answer.
 fn answers(
     file: &CaseFile,
     mut judge: Judge,
@@ -212,12 +212,12 @@ fn answers(
     let mut answers = Vec::new();
     for index in chosen {
         let case = &cases[index];
-        let unfit = judge.screen(case)?.answer;
-        if unfit.is_none() {
+        let settled = judge.precheck(case)?.answer;
+        if settled.is_none() {
             answers.push((index, judge.analyze(&file.tools.analyzer, case)?));
         }
         file.check_installed(&judge)?;
-        if let Some(CaseAnswer { detail, .. }) = unfit {
+        if let Some(CaseAnswer { detail, .. }) = settled {
             observer(Event::Warning(&format!(
                 "{} is left out: {detail}",
                 case.id
@@ -248,7 +248,7 @@ fn target(
             Some(verdict) => Err(no_defect(id, format!("its verdict is {verdict}."))),
             None => Err(no_defect(
                 id,
-                "it is a rule, or not fit to be judged. `mutate cases` says why.".into(),
+                "it is a rule, or a case that cannot be judged. `mutate cases` says why.".into(),
             )),
         };
     }
@@ -257,7 +257,7 @@ fn target(
         let failing = || tests.failed.keys().chain(tests.troubled.keys());
         targets.extend(failing().filter(|it| it.name == *name.get_ref()).cloned());
         if targets.is_empty() {
-            let nearest = suggestion(name.get_ref(), failing().map(|it| it.name.as_str()));
+            let nearest = did_you_mean(name.get_ref(), failing().map(|it| it.name.as_str()));
             return Err(no_defect(
                 name,
                 format!("no test of that name fails.{nearest}"),

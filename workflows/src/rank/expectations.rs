@@ -78,7 +78,7 @@ impl<'a> Expectations<'a> {
     }
 
     /// `candidate` with the base's expectations, and the files in which that undid something.
-    pub(super) fn impose_on(&self, candidate: &Tree) -> Result<(Tree, Vec<String>)> {
+    pub(super) fn restore_in(&self, candidate: &Tree) -> Result<(Tree, Vec<String>)> {
         let mut entries = candidate.entries()?;
         let paths: BTreeSet<&PathBuf> = self.entries.keys().chain(entries.keys()).collect();
         let changed = (paths.into_iter()).filter(|it| self.entries.get(*it) != entries.get(*it));

@@ -9,22 +9,19 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use mutate_harness::{EarlierTree, Source, Workshop};
+use mutate_harness::{CommandHarness, EarlierTree, Source};
 use mutate_model::{
     Candidate, CandidateStatus, Decision, Event, RANK_FORMAT, RankRun, RankedScenario, Ranking,
-    Stage, digest,
+    Stage, did_you_mean, digest,
 };
 
 use crate::cases::{CaseFile, replay};
-use crate::dossier::{Dossier, Evidence};
 use crate::error::{Error, Result};
-use crate::home::Home;
-use crate::out::OutFolder;
-use crate::spelling::suggestion;
+use crate::project::{CaseRoot, OutFolder, OutputFiles, StoredFiles};
 use crate::user_file::UserFile;
 use attempt::{Attempt, apply};
 use base::Base;
-use scenario::{Proposal, Scenario};
+use scenario::{CandidateEntry, Scenario};
 
 #[derive(Clone, Debug, Default)]
 pub struct RankOptions {
@@ -46,17 +43,17 @@ pub fn rank(
 ) -> Result<(Ranking, OutFolder)> {
     let started = Instant::now();
     let scenarios = read_all(options)?;
-    let homes = scenarios.iter().map(|scenario| {
+    let case_roots = scenarios.iter().map(|scenario| {
         let cases = scenario.written.cases.as_ref();
-        Home::of(&cases.map_or(scenario.file.path.clone(), |it| scenario.path(it)))
+        CaseRoot::of(&cases.map_or(scenario.file.path.clone(), |it| scenario.path(it)))
     });
-    let homes: Vec<Home> = homes.collect::<Result<_>>()?;
-    let out = homes[0].claim(options.out.as_ref(), Dossier::RANK)?;
+    let case_roots: Vec<CaseRoot> = case_roots.collect::<Result<_>>()?;
+    let out = case_roots[0].claim(options.out.as_ref(), OutputFiles::RANK)?;
 
-    let mut evidence = Evidence::new();
+    let mut evidence = StoredFiles::new();
     let (mut ranked, mut candidates) = (Vec::new(), Vec::new());
-    for (scenario, home) in scenarios.iter().zip(&homes) {
-        let (outcome, tried) = play(scenario, home, &out, &mut evidence, observer)?;
+    for (scenario, case_root) in scenarios.iter().zip(&case_roots) {
+        let (outcome, tried) = rank_scenario(scenario, case_root, &out, &mut evidence, observer)?;
         ranked.push(outcome);
         candidates.extend(tried);
     }
@@ -76,7 +73,7 @@ pub fn rank(
         scenarios: ranked,
         candidates,
     };
-    Dossier::RANK.write(&out, &ranking, &markdown(&ranking), &evidence)?;
+    OutputFiles::RANK.write(&out, &ranking, markdown(&ranking), evidence)?;
     Ok((ranking, out))
 }
 
@@ -92,14 +89,14 @@ fn read_all(options: &RankOptions) -> Result<Vec<Scenario>> {
         }
         scenarios.push(scenario);
     }
-    let proposals = scenarios.iter().flat_map(|it| &it.written.candidates);
-    let ids = proposals.map(|it| it.id.get_ref().as_str());
+    let entries = scenarios.iter().flat_map(|it| &it.written.candidates);
+    let ids = entries.map(|it| it.id.get_ref().as_str());
     if let Some(id) = (options.only.iter()).find(|id| !ids.clone().any(|it| it == *id)) {
-        let message = format!("there is no candidate `{id}`.{}", suggestion(id, ids));
+        let message = format!("there is no candidate `{id}`.{}", did_you_mean(id, ids));
         return Err(Error::BadRequest(message));
     }
     let is_chosen =
-        |it: &Proposal| options.only.is_empty() || options.only.contains(it.id.get_ref());
+        |it: &CandidateEntry| options.only.is_empty() || options.only.contains(it.id.get_ref());
     scenarios.retain_mut(|scenario| {
         scenario.written.candidates.retain(is_chosen);
         !scenario.written.candidates.is_empty()
@@ -107,45 +104,52 @@ fn read_all(options: &RankOptions) -> Result<Vec<Scenario>> {
     Ok(scenarios)
 }
 
-fn play(
+fn rank_scenario(
     scenario: &Scenario,
-    home: &Home,
+    case_root: &CaseRoot,
     out: &OutFolder,
-    evidence: &mut Evidence,
+    evidence: &mut StoredFiles,
     observer: &dyn Fn(Event),
 ) -> Result<(RankedScenario, Vec<Candidate>)> {
     observer(Event::Stage(Stage::Snapshot));
     let written = &scenario.written;
-    let of_project = home.project.as_ref().map(|it| it.settings.suite.clone());
+    let of_project = case_root
+        .project
+        .as_ref()
+        .map(|it| it.settings.suite.clone());
     let mut suite = written.suite.clone().or(of_project).unwrap_or_default();
     suite.timeout = scenario.timeout.or(suite.timeout);
-    let workshop = Workshop::open(&source(scenario, home, out)?, &home.cache()?, &suite)?;
-    let revision = workshop.tree().origin().revision.as_deref();
-    let read = |proposal| patch_of(scenario, proposal, home, revision);
+    let harness = CommandHarness::open(
+        &source(scenario, case_root, out)?,
+        &case_root.cache()?,
+        &suite,
+    )?;
+    let revision = harness.tree().origin().revision.as_deref();
+    let read = |entry| patch_of(scenario, entry, case_root, revision);
     let patches: Vec<Vec<u8>> = written.candidates.iter().map(read).collect::<Result<_>>()?;
     let plant = written.plant.as_ref().map(|name| {
-        apply(workshop.tree(), &scenario.read_patch(name)?)?.map_err(|why| {
+        apply(harness.tree(), &scenario.read_patch(name)?)?.map_err(|why| {
             scenario.error(name, format!("`{name}` does not apply to the base:\n{why}"))
         })
     });
     let planted = plant.transpose()?;
-    let tree = planted.as_ref().unwrap_or(workshop.tree());
-    let base = Base::examine(scenario, home, &workshop, tree, &suite, observer)?;
+    let tree = planted.as_ref().unwrap_or(harness.tree());
+    let base = Base::examine(scenario, case_root, &harness, tree, &suite, observer)?;
 
     observer(Event::Stage(Stage::Candidates));
     observer(Event::Planned {
         mutants: patches.len(),
     });
     let (mut candidates, mut last_passing) = (Vec::new(), None);
-    for (proposal, patch) in written.candidates.iter().zip(&patches) {
-        let attempt = Attempt::make(&base, patch, blank_record(scenario, proposal))?;
+    for (entry, patch) in written.candidates.iter().zip(&patches) {
+        let attempt = Attempt::make(&base, patch, blank_record(scenario, entry))?;
         let mut record = attempt.record;
         if attempt.passes_the_suite && record.target.as_ref().is_some_and(|it| it.passes) {
             last_passing = Some(record.id.clone());
         }
         let name = format!("{}/{}.log", scenario.name, record.id);
         let log = format!("{}\n{}\n", attempt.log, record.reason);
-        record.log = Dossier::RANK.file(evidence, &name, log.into_bytes());
+        record.log = OutputFiles::RANK.add(evidence, &name, log.into_bytes());
         let outcome = match record.status {
             CandidateStatus::Outranked => "passes every gate".to_owned(),
             rejected => rejected.to_string(),
@@ -160,19 +164,19 @@ fn play(
     ))
 }
 
-fn source(scenario: &Scenario, home: &Home, out: &OutFolder) -> Result<Source> {
-    // Only for the ignored files that it needs: the one that counts is the base's.
+fn source(scenario: &Scenario, case_root: &CaseRoot, out: &OutFolder) -> Result<Source> {
+    // The working tree's case file is read only to learn which ignored files to copy.
     let read = |name| {
         UserFile::read(&scenario.path(name))
             .and_then(|file| CaseFile::parse(file, None))
             .ok()
     };
     let cases = scenario.written.cases.as_ref().and_then(read);
-    let mut source = home.source(out, cases.iter().flat_map(CaseFile::inputs))?;
+    let mut source = case_root.source(out, cases.iter().flat_map(CaseFile::inputs))?;
     (source.copy_ignored).extend(cases.iter().flat_map(|it| it.copy_ignored().to_vec()));
     if let Some(base) = &scenario.written.base {
         let is_input = |path: &Path| !source.left_out.iter().any(|it| path.starts_with(it));
-        let earlier = EarlierTree::at(home.workspace(), base.get_ref(), &is_input)?;
+        let earlier = EarlierTree::at(case_root.workspace(), base.get_ref(), &is_input)?;
         source.earlier = earlier.map_err(|why| scenario.error(base, why))?;
     }
     Ok(source)
@@ -180,40 +184,40 @@ fn source(scenario: &Scenario, home: &Home, out: &OutFolder) -> Result<Source> {
 
 fn patch_of(
     scenario: &Scenario,
-    proposal: &Proposal,
-    home: &Home,
+    entry: &CandidateEntry,
+    case_root: &CaseRoot,
     base: Option<&str>,
 ) -> Result<Vec<u8>> {
-    match (&proposal.patch, &proposal.branch) {
+    match (&entry.patch, &entry.branch) {
         (Some(patch), _) => scenario.read_patch(patch),
         (None, Some(branch)) => {
-            EarlierTree::branch_as_patch(home.workspace(), base, branch.get_ref())
+            EarlierTree::branch_as_patch(case_root.workspace(), base, branch.get_ref())
                 .map_err(|why| scenario.error(branch, why))
         }
         (None, None) => Ok(Vec::new()),
     }
 }
 
-fn blank_record(scenario: &Scenario, proposal: &Proposal) -> Candidate {
-    let (file, id) = (&scenario.file.path, proposal.id.get_ref());
+fn blank_record(scenario: &Scenario, entry: &CandidateEntry) -> Candidate {
+    let (file, id) = (&scenario.file.path, entry.id.get_ref());
     Candidate {
         id: id.clone(),
         scenario: scenario.name.clone(),
-        hypothesis: proposal.hypothesis.clone(),
+        hypothesis: entry.hypothesis.clone(),
         replay: replay("rank", file, ["--candidate", id], scenario.timeout),
         ..Candidate::default()
     }
 }
 
-/// Marks the best of those that pass every gate, and returns their ids in the alphabet's order.
+/// Marks the best of those that pass every gate, and returns their ids in alphabetical order.
 fn select(candidates: &mut [Candidate]) -> Vec<String> {
-    let merit = |it: &Candidate| (it.new_families.len(), Reverse(it.cost.lines));
+    let score = |it: &Candidate| (it.new_families.len(), Reverse(it.cost.lines));
     let safe = (candidates.iter_mut()).filter(|it| it.status == CandidateStatus::Outranked);
     let safe: Vec<&mut Candidate> = safe.collect();
-    let best = safe.iter().map(|it| merit(it)).max().unwrap_or_default();
+    let best = safe.iter().map(|it| score(it)).max().unwrap_or_default();
     let mut selected = Vec::new();
     for candidate in safe {
-        let comparison = match merit(candidate) {
+        let comparison = match score(candidate) {
             own if own == best => {
                 candidate.status = CandidateStatus::Selected;
                 selected.push(candidate.id.clone());

@@ -11,15 +11,14 @@ use toml::Spanned;
 
 use crate::cases::check_id;
 use crate::error::{Error, Result};
-use crate::home::folder_of;
-use crate::settings::check_suite;
+use crate::project::{check_suite, folder_of};
 use crate::user_file::UserFile;
 
 pub(super) type Text = Spanned<String>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct Written {
+pub(super) struct Contents {
     #[serde(rename = "format")]
     _format: Option<u32>,
     name: Option<Text>,
@@ -39,12 +38,12 @@ pub(super) struct Written {
     /// The project's where absent.
     pub(super) suite: Option<SuiteSettings>,
     #[serde(default, rename = "candidate")]
-    pub(super) candidates: Vec<Proposal>,
+    pub(super) candidates: Vec<CandidateEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Proposal {
+pub(super) struct CandidateEntry {
     pub(super) id: Text,
     pub(super) hypothesis: String,
     pub(super) patch: Option<Text>,
@@ -54,7 +53,7 @@ pub(super) struct Proposal {
 pub(super) struct Scenario {
     pub(super) file: UserFile,
     pub(super) name: String,
-    pub(super) written: Written,
+    pub(super) written: Contents,
     /// More files that hold tests or expectations, from the tree's root.
     pub(super) protect: GlobSet,
     /// From the command line.
@@ -64,7 +63,7 @@ pub(super) struct Scenario {
 impl Scenario {
     pub(super) fn read(path: &Path, timeout: Option<f64>) -> Result<Self> {
         let file = UserFile::read(path)?;
-        let written: Written = file.parse(RANK_FORMAT)?;
+        let written: Contents = file.parse(RANK_FORMAT)?;
         let mut protect = GlobSetBuilder::new();
         for pattern in &written.protect {
             let glob = Glob::new(pattern.get_ref().trim_end_matches('/'));
@@ -124,14 +123,14 @@ impl Scenario {
     }
 
     fn check_candidates(&self) -> Result<()> {
-        let Written { candidates, .. } = &self.written;
+        let Contents { candidates, .. } = &self.written;
         if candidates.is_empty() {
             let message = "there is nothing to rank. Add a [[candidate]].";
             return Err(self.file.error_at(0, message.to_owned()));
         }
         (self.written.name.iter()).try_for_each(|name| check_id(&self.file, name))?;
         let mut ids = BTreeSet::new();
-        for Proposal {
+        for CandidateEntry {
             id, patch, branch, ..
         } in candidates
         {

@@ -1,36 +1,36 @@
-//! Runs a case file's commands on one version of a program, and reads what they say.
+//! Runs a case file's commands on one version of a program, and reads their output.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use mutate_harness::{Desk, Error, Output, Status, shell_words};
+use mutate_harness::{Checkout, Error, Output, Status, shell_words};
 use mutate_model::{CaseAnswer, CaseReason, CaseVerdict, Finding};
 use regex::{Captures, Regex};
 
-use super::file::{Program, relative};
 use super::findings::{Reader, from_lines, from_sarif};
+use super::program::{Program, relative};
 use super::tools::{Analyzer, Tool, Witness};
 
 const LOGGED_LINES: usize = 60;
 static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{(file|scratch|category)\}").expect("the pattern is fixed"));
 
-/// What a command said, or why that cannot be known.
-pub(super) type Said<T> = Result<T, NoAnswer>;
+/// What a command answered, or why it gave no answer.
+pub(super) type Answer<T> = Result<T, NoAnswer>;
 
 #[derive(Clone)]
 pub(super) enum NoAnswer {
     /// The command that is written at this offset of the file is not installed.
     Absent(usize, String),
-    Trouble(CaseReason, String),
+    Inconclusive(CaseReason, String),
 }
 
 impl From<NoAnswer> for CaseAnswer {
     fn from(no_answer: NoAnswer) -> Self {
         match no_answer {
             NoAnswer::Absent(_, why) => Self::new(CaseVerdict::NotTested, None, why),
-            NoAnswer::Trouble(reason, what) => Self::because(reason, what),
+            NoAnswer::Inconclusive(reason, what) => Self::because(reason, what),
         }
     }
 }
@@ -55,20 +55,20 @@ impl Version<'_> {
     }
 }
 
-pub(super) struct Runs<'a> {
-    pub(super) desk: Desk<'a>,
+pub(super) struct CommandRunner<'a> {
+    pub(super) checkout: Checkout<'a>,
     pub(super) log: String,
 }
 
 /// A command that ran to its end.
-struct Ended {
+struct Finished {
     code: i32,
     output: Output,
     /// The contents of the file that it was to write, if it did.
     report: Option<String>,
 }
 
-/// One command on one version, with the words for a message about it.
+/// One command on one version, with its `role` for messages.
 struct Call<'a> {
     role: &'a str,
     tool: &'a Tool,
@@ -78,8 +78,8 @@ struct Call<'a> {
 }
 
 impl Call<'_> {
-    fn trouble(&self, reason: CaseReason, what: &str) -> NoAnswer {
-        NoAnswer::Trouble(
+    fn inconclusive(&self, reason: CaseReason, what: &str) -> NoAnswer {
+        NoAnswer::Inconclusive(
             reason,
             format!("on {}, {} {what}", self.version.label(), self.role),
         )
@@ -88,27 +88,31 @@ impl Call<'_> {
     fn crash(&self, what: &str, output: &Output) -> NoAnswer {
         let complaint = output.stderr.lines().find(|line| !line.trim().is_empty());
         let complaint = complaint.map(|it| format!(": {}", &it[..it.floor_char_boundary(200)]));
-        self.trouble(
+        self.inconclusive(
             CaseReason::Crash,
             &format!("{what}{}", complaint.unwrap_or_default()),
         )
     }
 
-    fn exit_code(&self, output: &Output) -> Said<i32> {
+    fn exit_code(&self, output: &Output) -> Answer<i32> {
         match output.status {
             Status::Exited(code) => Ok(code),
             Status::Killed => Err(self.crash("was killed by a signal", output)),
-            Status::TimedOut => Err(self.trouble(CaseReason::Timeout, "did not end in time")),
+            Status::TimedOut => Err(self.inconclusive(CaseReason::Timeout, "did not end in time")),
             Status::NotInstalled => Err(NoAnswer::Absent(self.tool.offset, output.tail(1))),
         }
     }
 }
 
-impl Runs<'_> {
-    fn execute(&mut self, call: &Call) -> Result<Said<Ended>, Error> {
+impl CommandRunner<'_> {
+    fn execute(&mut self, call: &Call) -> Result<Answer<Finished>, Error> {
         let Version { program, text } = call.version;
-        self.desk.write(&program.path, &program.as_saved(text))?;
-        let (scratch, file) = (self.desk.scratch()?, self.desk.root().join(&program.path));
+        self.checkout
+            .write(&program.path, &program.as_saved(text))?;
+        let (scratch, file) = (
+            self.checkout.scratch()?,
+            self.checkout.root().join(&program.path),
+        );
         let fill = |word: &str| {
             let value = |placeholder: &Captures| match &placeholder[1] {
                 "file" => file.display().to_string(),
@@ -117,7 +121,7 @@ impl Runs<'_> {
             };
             PLACEHOLDER.replace_all(word, value).into_owned()
         };
-        let report = call.report.map(|it| self.desk.folder().join(fill(it)));
+        let report = call.report.map(|it| self.checkout.folder().join(fill(it)));
         // A report that came with the tree says nothing about this run.
         let stale = report
             .as_ref()
@@ -133,7 +137,7 @@ impl Runs<'_> {
         let output = self.run(call, &call.tool.words, &fill)?;
         let is_fresh = |it: &PathBuf| it.metadata().and_then(|it| it.modified()).ok() != stale;
         let report = report.filter(is_fresh).and_then(|it| fs::read(it).ok());
-        Ok(call.exit_code(&output).map(|code| Ended {
+        Ok(call.exit_code(&output).map(|code| Finished {
             code,
             output,
             report: report.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
@@ -147,7 +151,7 @@ impl Runs<'_> {
         fill: &dyn Fn(&str) -> String,
     ) -> Result<Output, Error> {
         let words: Vec<String> = words.iter().map(|word| fill(word)).collect();
-        let output = self.desk.run(&words, call.tool.bound)?;
+        let output = self.checkout.run(&words, call.tool.limits)?;
         self.log += &format!(
             "## {}, on {}: {:?}\n$ {}\n{}\n\n",
             call.role,
@@ -159,12 +163,12 @@ impl Runs<'_> {
         Ok(output)
     }
 
-    /// The validity command's complaint, if it has one.
-    pub(super) fn objection(
+    /// The validity command's error, if it rejects the program.
+    pub(super) fn validity_error(
         &mut self,
         tool: &Tool,
         version: Version,
-    ) -> Result<Said<Option<String>>, Error> {
+    ) -> Result<Answer<Option<String>>, Error> {
         let call = Call {
             role: "the validity command",
             category: "",
@@ -172,8 +176,8 @@ impl Runs<'_> {
             tool,
             version,
         };
-        let folder = format!("{}/", self.desk.folder().display());
-        Ok(self.execute(&call)?.map(|Ended { code, output, .. }| {
+        let folder = format!("{}/", self.checkout.folder().display());
+        Ok(self.execute(&call)?.map(|Finished { code, output, .. }| {
             let said = || output.stderr.lines().chain(output.stdout.lines());
             let line = said().find(|line| line.contains("error")).or(said().next());
             let line = line.map_or(format!("exit status {code}"), |it| it.replace(&folder, ""));
@@ -187,7 +191,7 @@ impl Runs<'_> {
         witness: &Witness,
         version: Version,
         category: &str,
-    ) -> Result<Said<bool>, Error> {
+    ) -> Result<Answer<bool>, Error> {
         let call = Call {
             role: "the witness",
             tool: &witness.tool,
@@ -195,21 +199,25 @@ impl Runs<'_> {
             version,
             category,
         };
-        Ok(self.execute(&call)?.and_then(|Ended { code, output, .. }| {
-            let says = |it: &Regex| it.is_match(&output.stdout) || it.is_match(&output.stderr);
-            match witness.exit_codes.contains(&code) && witness.pattern.as_ref().is_none_or(says) {
-                true => Ok(true),
-                false if code == 0 => Ok(false),
-                false => Err(call.crash(&format!("exits {code} and shows no defect"), &output)),
-            }
-        }))
+        Ok(self
+            .execute(&call)?
+            .and_then(|Finished { code, output, .. }| {
+                let says = |it: &Regex| it.is_match(&output.stdout) || it.is_match(&output.stderr);
+                match witness.exit_codes.contains(&code)
+                    && witness.pattern.as_ref().is_none_or(says)
+                {
+                    true => Ok(true),
+                    false if code == 0 => Ok(false),
+                    false => Err(call.crash(&format!("exits {code} and shows no defect"), &output)),
+                }
+            }))
     }
 
     pub(super) fn findings(
         &mut self,
         analyzer: &Analyzer,
         version: Version,
-    ) -> Result<Said<Vec<Finding>>, Error> {
+    ) -> Result<Answer<Vec<Finding>>, Error> {
         let call = Call {
             role: &analyzer.name,
             tool: &analyzer.tool,
@@ -231,7 +239,7 @@ impl Runs<'_> {
 
     /// The file that an analyzer calls `reported`, from the case file's folder.
     fn name_of(&self, reported: &str, program: &Program) -> String {
-        let (root, folder) = (self.desk.root(), self.desk.folder());
+        let (root, folder) = (self.checkout.root(), self.checkout.folder());
         if reported.is_empty() {
             return program.name.clone();
         }
@@ -245,8 +253,8 @@ impl Runs<'_> {
     }
 }
 
-fn read_findings(analyzer: &Analyzer, ended: &Ended) -> Result<Vec<Finding>, String> {
-    let Ended { code, output, .. } = ended;
+fn read_findings(analyzer: &Analyzer, ended: &Finished) -> Result<Vec<Finding>, String> {
+    let Finished { code, output, .. } = ended;
     if !analyzer.exit_codes.contains(code) {
         return Err(format!("exits {code}, which is not among its `exit-codes`"));
     }

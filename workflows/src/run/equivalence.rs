@@ -1,38 +1,32 @@
 //! Turns Missed into Equivalent where optimised code proves it.
 
-use mutate_harness::{Error as HarnessError, Lab, Proof, Request};
-use mutate_model::{Event, Judgement, Mutant, Reason, Verdict};
-use mutate_operators::Discovery;
+use mutate_harness::{Error as HarnessError, Harness, Proof, Request};
+use mutate_model::{Judgement, Mutant, Reason, Verdict};
 
+use super::Run;
 use crate::error::Result;
-use crate::out::Bundle;
+use crate::project::Bundle;
 
-/// Uses the answers kept from earlier runs and, if `build` is set, builds for the rest.
-pub(crate) fn prove(
-    lab: &Lab,
-    discovery: &Discovery,
-    bundle: &mut Bundle,
-    build: bool,
-    observer: &dyn Fn(Event),
-) -> Result<()> {
+/// Uses the proofs stored by earlier runs and, with `--prove-equivalent`, tries to prove the rest.
+pub(super) fn prove(run: &Run, harness: &Harness, bundle: &mut Bundle) -> Result<()> {
     let Bundle { results, files } = bundle;
     let missed = results
         .mutants
         .iter()
         .filter(|it| it.judgement.verdict == Verdict::Missed);
     let mutants: Vec<Mutant> = missed.map(|it| it.mutant.clone()).collect();
-    if build && !results.run.interrupted {
+    if run.options.prove_equivalent && !results.run.interrupted {
         let request = Request {
             mutants: &mutants,
-            sources: &discovery.sources,
-            test_code: &discovery.test_code,
+            sources: &run.discovery.sources,
+            test_code: &run.discovery.test_code,
         };
-        match lab.prove(request, observer) {
+        match harness.prove(request, run.observer) {
             Err(HarnessError::Interrupted) => results.run.interrupted = true,
             ending => ending?,
         }
     }
-    let proofs = lab.kept_proofs(&mutants)?;
+    let proofs = harness.kept_proofs(&mutants)?;
     for judged in &mut results.mutants {
         let outcome = match proofs.get(&judged.mutant.id) {
             None => continue,
@@ -41,7 +35,7 @@ pub(crate) fn prove(
                 format!("Not proved equivalent: {why}.")
             }
             Some(Proof::Identical) => {
-                let evidence = "Its optimised code is the original's, and a control at its site changes that code";
+                let evidence = "Its optimised code is the original's, although a side effect placed at its site does change that code";
                 let Judgement {
                     reused, seconds, ..
                 } = judged.judgement;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use mutate_harness::failure_pattern;
-use mutate_model::{SETTINGS_FORMAT, Settings, SuiteSettings};
+use mutate_model::{ProjectSettings, SETTINGS_FORMAT, SuiteSettings};
 
 use crate::error::Result;
 use crate::user_file::UserFile;
@@ -26,8 +26,8 @@ pub(crate) fn find(start: &Path, workspace: &Path) -> Result<Option<UserFile>> {
     found.map(|path| UserFile::read(&path)).transpose()
 }
 
-pub(crate) fn parse(file: &UserFile) -> Result<Settings> {
-    let settings: Settings = file.parse(SETTINGS_FORMAT)?;
+pub(crate) fn parse(file: &UserFile) -> Result<ProjectSettings> {
+    let settings: ProjectSettings = file.parse(SETTINGS_FORMAT)?;
     check_suite(file, &settings.suite)?;
     Ok(settings)
 }

@@ -4,23 +4,23 @@ use std::path::{Path, PathBuf};
 
 use mutate_harness::{Cache, Source, Tree, write_atomically};
 
-use crate::dossier::Dossier;
+use super::out::OutFolder;
+use super::output_files::{OutputFiles, generated_paths};
+use super::{MANIFEST, Project};
 use crate::error::{Error, Result};
-use crate::out::OutFolder;
-use crate::project::Project;
 
-pub(crate) struct Home {
+pub(crate) struct CaseRoot {
     /// The file's folder, as a real path.
     pub(crate) folder: PathBuf,
     pub(crate) project: Option<Project>,
 }
 
-impl Home {
+impl CaseRoot {
     pub(crate) fn of(file: &Path) -> Result<Self> {
         let folder = folder_of(file).canonicalize().map_err(|cause| {
             Error::BadRequest(format!("could not read {}: {cause}", file.display()))
         })?;
-        let in_cargo = folder.ancestors().any(|it| it.join("Cargo.toml").is_file());
+        let in_cargo = folder.ancestors().any(|it| it.join(MANIFEST).is_file());
         Ok(Self {
             project: in_cargo.then(|| Project::open(&folder)).transpose()?,
             folder,
@@ -36,10 +36,10 @@ impl Home {
         self.project.as_ref().map_or_else(beside, Project::out)
     }
 
-    /// The folder that the user named, or else the usual one, ready for `dossier`.
-    pub(crate) fn claim(&self, named: Option<&OutFolder>, dossier: Dossier) -> Result<OutFolder> {
+    /// The folder that the user named, or else the usual one, ready for `files`.
+    pub(crate) fn claim(&self, named: Option<&OutFolder>, files: OutputFiles) -> Result<OutFolder> {
         let out = named.cloned().unwrap_or_else(|| self.out());
-        dossier.claim(&out)?;
+        files.claim(&out)?;
         // Only a cargo project can be expected to ignore `target` already.
         if named.is_none() && self.project.is_none() {
             write_atomically(&out.folder().join(".gitignore"), "*\n")?;
@@ -65,7 +65,7 @@ impl Home {
             None => Source {
                 workspace: self.folder.clone(),
                 left_out: ([out, &self.out()].into_iter())
-                    .flat_map(OutFolder::own_entries)
+                    .flat_map(generated_paths)
                     .chain([self.cache()?.folder().to_owned()])
                     .filter_map(|path| path.canonicalize().ok())
                     .collect(),

@@ -1,4 +1,4 @@
-//! The commands that look after the installation.
+//! `clean` and `completions`.
 
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -6,13 +6,13 @@ use indicatif::HumanBytes;
 use mutate_report::plain;
 
 use super::Outcome;
-use crate::args::{Cli, Place};
+use crate::args::{Cli, ProjectArgs};
 use crate::exit::Exit;
 use crate::terminal;
 
-pub(super) fn clean(place: &Place) -> Outcome {
-    let project = place.project()?;
-    let freed = mutate_workflows::clean(&project, &place.out_of(&project))?;
+pub(super) fn clean(project_args: &ProjectArgs) -> Outcome {
+    let project = project_args.open()?;
+    let freed = mutate_workflows::clean(&project, &project_args.out_of(&project))?;
     for (folder, bytes) in &freed {
         terminal::print(&format!(
             "Freed {} in {}\n",
@@ -22,7 +22,7 @@ pub(super) fn clean(place: &Place) -> Outcome {
     }
     if freed.is_empty() {
         terminal::print(
-            "Freed nothing: mutate keeps nothing for this project that is not in use.\n",
+            "Freed nothing: this project has no stored files, or another run is using them.\n",
         );
     }
     Ok(Exit::Clean)

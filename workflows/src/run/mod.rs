@@ -1,0 +1,168 @@
+//! The main command: finds the mutants, judges them, and writes the results.
+
+mod equivalence;
+mod options;
+mod rerun;
+
+use std::time::Instant;
+
+use mutate_harness::{Evidence, Harness, Request, Source};
+use mutate_model::{Event, Judged, Mutant, MutantResult, RunDetails, RunInfo, RunResults, digest};
+use mutate_operators::{CATALOGUE_VERSION, Discovery};
+
+pub use self::options::JudgeOptions;
+pub use self::rerun::narrow_to_missed;
+use crate::baseline::Expectations;
+use crate::error::Result;
+use crate::project::{
+    Bundle, LOGS, OutFolder, PATCHES, Project, Selector, StoredFiles, operator_uses, stored_source,
+    texts_of,
+};
+
+/// Judges the chosen mutants and writes the results to `out`, even those of an interrupted run.
+pub fn judge_mutants(
+    project: &Project,
+    options: &JudgeOptions,
+    out: &OutFolder,
+    observer: &(dyn Fn(Event) + Sync),
+) -> Result<RunResults> {
+    Run::start(project, options, out, observer, |run| {
+        let mut bundle = run.judge(run.open_harness()?, run.chosen.clone())?;
+        run.expectations.apply(&mut bundle.results, |_| false);
+        Ok(bundle)
+    })
+}
+
+/// A run whose source has been read.
+pub(crate) struct Run<'a> {
+    pub(crate) project: &'a Project,
+    pub(crate) options: &'a JudgeOptions,
+    pub(crate) selector: Selector<'a>,
+    pub(crate) discovery: &'a Discovery,
+    pub(crate) chosen: Vec<Mutant>,
+    pub(crate) expectations: Expectations<'a>,
+    pub(crate) source: Source,
+    pub(crate) observer: &'a (dyn Fn(Event) + Sync),
+}
+
+impl Run<'_> {
+    /// Reads the source and the baseline, has `work` make the results, and writes them to `out`.
+    pub(crate) fn start(
+        project: &Project,
+        options: &JudgeOptions,
+        out: &OutFolder,
+        observer: &(dyn Fn(Event) + Sync),
+        work: impl FnOnce(&Run) -> Result<Bundle>,
+    ) -> Result<RunResults> {
+        let started = Instant::now();
+        let selector = options.filter.selector(project)?;
+        let discovery = selector.discover(project, observer)?;
+        let chosen = selector.choose(&discovery.mutants)?;
+        let expectations = Expectations::load(project, &options.filter, &discovery)?;
+        let read = started.elapsed().as_secs_f64();
+        out.claim()?;
+        let source = project.source(out, discovery.sources.keys())?;
+
+        let mut bundle = work(&Run {
+            project,
+            options,
+            selector,
+            discovery: &discovery,
+            chosen,
+            expectations,
+            source,
+            observer,
+        })?;
+        bundle.results.run.timings.read = read;
+        bundle.results.run.timings.total = started.elapsed().as_secs_f64();
+        out.write(&bundle)?;
+        Ok(bundle.results)
+    }
+
+    pub(crate) fn open_harness(&self) -> Result<Harness> {
+        (self.options).open_harness(self.project, &self.source, self.observer)
+    }
+
+    /// Judges those of `chosen` that fall in the run's shard. Dropping `harness` frees its worktrees.
+    pub(crate) fn judge(&self, harness: Harness, mut chosen: Vec<Mutant>) -> Result<Bundle> {
+        let mut run = self.describe(&harness, &chosen);
+        chosen.retain(|mutant| self.options.filter.is_in_shard(mutant));
+        let request = Request {
+            mutants: &chosen,
+            sources: &self.discovery.sources,
+            test_code: &self.discovery.test_code,
+        };
+        let mut findings = harness.judge(request, self.observer)?;
+        run.interrupted = findings.interrupted;
+        run.timings = findings.timings;
+        run.tests = findings.tests;
+        run.excluded_tests = findings.excluded_tests;
+        run.warnings = [self.discovery.warnings.clone(), findings.warnings].concat();
+
+        let mut files = StoredFiles::new();
+        let mut results = Vec::new();
+        for mutant in chosen {
+            if let Some(evidence) = findings.evidence.remove(&mutant.id) {
+                results.push(self.record(mutant, evidence, &harness, &mut files)?);
+            }
+        }
+        let mut bundle = Bundle {
+            results: RunResults::new(run, results),
+            files,
+        };
+        equivalence::prove(self, &harness, &mut bundle)?;
+        Ok(bundle)
+    }
+
+    /// Adds the mutant's patch, log and source to `files`.
+    fn record(
+        &self,
+        mutant: Mutant,
+        evidence: Evidence,
+        harness: &Harness,
+        files: &mut StoredFiles,
+    ) -> Result<MutantResult> {
+        let (pristine, mutated) = texts_of(&mutant, self.discovery);
+        let patch = format!("{PATCHES}/{}.patch", mutant.id);
+        let log = format!("{LOGS}/{}.log", mutant.id);
+        let diff = harness.origin().patch(&mutant.file, pristine, &mutated)?;
+        files.insert(patch.clone(), diff);
+        files.insert(log.clone(), evidence.log.into_bytes());
+        (files.entry(stored_source(&mutant.file))).or_insert_with(|| pristine.into());
+        let mut result = MutantResult::from(Judged {
+            mutant,
+            judgement: evidence.judgement,
+            patch,
+            log,
+            accepted: None,
+            standing: Default::default(),
+        });
+        result.update_advisory(self.discovery.core().named);
+        Ok(result)
+    }
+
+    /// What is known of the run before any mutant is judged.
+    fn describe(&self, harness: &Harness, chosen: &[Mutant]) -> RunDetails {
+        let (origin, options) = (harness.origin(), self.options);
+        let mut run = RunDetails::from(RunInfo {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            catalogue: CATALOGUE_VERSION,
+            revision: origin.revision.clone(),
+            dirty: origin.dirty,
+            tree: origin.tree.clone(),
+            workspace: origin.workspace.display().to_string(),
+            toolchain: harness.toolchain().to_owned(),
+            commands: vec![harness.command_line()],
+            replay_args: options.replay_args(self.project),
+            settings: options.settings(self.project),
+            operators: operator_uses(&options.filter, &self.discovery.mutants, chosen),
+            chosen: chosen.len(),
+            chosen_hash: digest(chosen.iter().map(|mutant| mutant.id.as_str())),
+            shard: options.filter.shard,
+            ..RunInfo::default()
+        });
+        run.core = Some(self.discovery.core().clone());
+        run.partial = self.selector.is_partial();
+        run
+    }
+}
