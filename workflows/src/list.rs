@@ -30,8 +30,8 @@ impl Listing {
         &self.mutants
     }
 
-    pub fn core(&self) -> &Core {
-        self.discovery.core()
+    pub fn core(&self) -> Option<&Core> {
+        None
     }
 
     /// Each mutant with its patch.

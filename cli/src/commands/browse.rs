@@ -22,8 +22,8 @@ pub(super) fn list(project: &ProjectArgs, filter: FilterArgs, json: bool, diff: 
     } else {
         mutate_report::listing(listing.mutants(), terminal::style())
     });
-    if !listing.core().named {
-        terminal::eprint_labelled("note", &mutate_report::core_note(listing.core()));
+    if let Some(core) = listing.core() {
+        terminal::eprint_labelled("note", &mutate_report::core_note(core));
     }
     Ok(Exit::Clean)
 }

@@ -90,7 +90,7 @@ impl Run<'_> {
         (self.observer)(Event::Stage(Stage::Repeats));
         let unsteady = base::unsteady(harness.open()?, base, &suspects)?;
         for judged in &mut results.mutants {
-            let id = &judged.mutant.id;
+            let id = &judged.mutant.id.clone();
             if pairing
                 .pasts
                 .get(id)

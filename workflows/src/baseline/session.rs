@@ -153,7 +153,7 @@ impl<'a> ReviewSession<'a> {
         };
         let settled = (self.results.mutants.iter()).filter(|it| !it.standing.new_in_catalogue);
         let settled: BTreeSet<&MutantId> = settled.map(|it| &it.mutant.id).collect();
-        let can_fail = |it: &Mutant| it.tier() == Tier::Named || self.discovery.core().named;
+        let can_fail = |it: &Mutant| it.tier() == Tier::Named;
         let mut added =
             (self.discovery.mutants.iter()).filter(|it| it.since > seen && can_fail(it));
         if now > seen && added.all(|mutant| settled.contains(&mutant.id)) {
