@@ -1,13 +1,15 @@
 //! The command line: the commands, and the flags that say where the project is.
 
+mod report;
 mod review;
 mod run;
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use mutate_workflows::{Error, OutFolder, Project};
 
+pub(crate) use self::report::{Format, TableArgs};
 pub(crate) use self::review::{AcceptArgs, RowArgs};
 pub(crate) use self::run::{FilterArgs, RunArgs};
 
@@ -95,8 +97,11 @@ pub(crate) enum Command {
     },
     /// Print the last run's results
     Report {
+        /// What to print
         #[arg(long, default_value = "table")]
         format: Format,
+        #[command(flatten)]
+        table: TableArgs,
     },
     /// Put defects into an analyzer's input programs, and check which it reports
     Cases(CasesArgs),
@@ -107,25 +112,13 @@ pub(crate) enum Command {
         /// Each shard's --out directory
         #[arg(required = true, value_name = "DIR")]
         shards: Vec<PathBuf>,
+        #[command(flatten)]
+        table: TableArgs,
     },
     /// Delete this project's worktrees, builds, stored verdicts and results
     Clean,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Format {
-    /// What the run printed
-    Table,
-    /// For a pull request or a job summary
-    Markdown,
-    /// One file that works offline
-    Html,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// Annotations for GitHub Actions
-    Github,
 }
 
 #[derive(Args)]

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 use mutate_model::{Shard, Tier};
 use mutate_workflows::{Error, JudgeOptions, MutantFilter};
 
+use super::report::TableArgs;
 use super::{ProjectArgs, seconds};
 
 /// The filters that runs and reviews share.
@@ -106,6 +107,8 @@ pub(crate) struct RunArgs {
     cargo_args: Vec<String>,
     #[command(flatten)]
     filter: FilterArgs,
+    #[command(flatten)]
+    pub(crate) table: TableArgs,
 }
 
 impl RunArgs {

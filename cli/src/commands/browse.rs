@@ -6,7 +6,7 @@ use mutate_workflows::{Error, OutFolder, find_by_id, list_mutants};
 use serde_json::{Value, json};
 
 use super::Outcome;
-use crate::args::{FilterArgs, Format, ProjectArgs};
+use crate::args::{FilterArgs, Format, ProjectArgs, TableArgs};
 use crate::exit::Exit;
 use crate::progress::print_warnings;
 use crate::terminal;
@@ -89,16 +89,27 @@ pub(super) fn page(
     Ok(page)
 }
 
-pub(super) fn report(project: &ProjectArgs, format: Format) -> Outcome {
+pub(super) fn report(project: &ProjectArgs, format: Format, table: &TableArgs) -> Outcome {
+    if format != Format::Table && *table != TableArgs::default() {
+        let why = "`--verdict` and `--all-rows` apply only to `--format table`.";
+        return Err(Error::BadRequest(why.to_owned()));
+    }
     let out = project.out()?;
     let results = out.read_results()?;
     let (report, read) = (Report::new(&results), |name: &str| out.read_stored(name));
     terminal::print(&match format {
-        Format::Table => report.table(terminal::style()),
+        Format::Table => verdict_table(&results, table),
         Format::Markdown => report.markdown(&read),
         Format::Html => report.html(&read),
         Format::Sarif => report.sarif(&mutate_workflows::catalogue()),
         Format::Github => report.annotations(),
+        Format::Stryker => report.stryker(&read),
     });
     Ok(Exit::Clean)
+}
+
+pub(super) fn verdict_table(results: &RunResults, args: &TableArgs) -> String {
+    let verdicts = args.verdicts();
+    let report = Report::new(results).verdicts(&verdicts);
+    report.all_rows(args.all_rows).table(terminal::style())
 }

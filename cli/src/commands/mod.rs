@@ -35,10 +35,10 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Command::Review { list, rows } => review::review(project, rows, list),
         Command::Accept(args) => baseline::accept(project, args),
         Command::Prune { dry_run } => baseline::prune(project, dry_run),
-        Command::Report { format } => browse::report(project, format),
+        Command::Report { format, table } => browse::report(project, format, &table),
         Command::Cases(args) => cases::cases(project, args),
         Command::Rank(args) => cases::rank(project, args),
-        Command::Merge { shards } => judge::merge(project, shards),
+        Command::Merge { shards, table } => judge::merge(project, shards, &table),
         Command::Clean => maintenance::clean(project),
         Command::Completions { shell } => Ok(maintenance::completions(shell)),
     }

@@ -31,10 +31,9 @@ fn findings_are_expected_where_the_edit_moved_their_lines() {
     judged
         .gives(&DEFECTS.map(|id| (id, "detected")))
         .gives(&[("rename", "quiet")]);
-    judged
-        .run
-        .exits(0)
-        .says("Missed 0 of 4 defects. 0 false alarms in 1 control. Judged unwitnessed: 4.");
+    judged.run.exits(0).says(
+        "Missed 0 of 4 defects. 0 false alarms in 1 control. Defects that no witness confirmed: 4.",
+    );
     let lines = DEFECTS.map(|id| judged.row(id)["expected"]["line"].clone());
     assert_eq!(lines, [4, 7, 1, 2]);
     let early = judged.row("early");
@@ -396,7 +395,7 @@ fn a_mistake_in_the_file_is_reported_with_its_line() {
             "['../elsewhere.toy']",
             "could not read",
         ),
-        (r"'^close (\w+)\n'", "'(close'", "no regular expression"),
+        (r"'^close (\w+)\n'", "'(close'", "not a valid regular expression"),
         (r"'^close (\w+)\n'", "'shut'", "matches nothing"),
         ("line = 3", "line = 30", "has no line 30"),
         ("line = 3", "at = 'close a'", "more than once"),

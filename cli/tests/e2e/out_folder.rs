@@ -6,16 +6,29 @@ use std::path::PathBuf;
 use crate::fixture::{Fixture, Run};
 
 fn files_in(directory: &std::path::Path) -> Vec<(PathBuf, Vec<u8>)> {
-    let entries = walkdir::WalkDir::new(directory).sort_by_file_name().into_iter();
-    let files = entries.map(Result::unwrap).filter(|it| it.file_type().is_file());
-    files.map(|it| (it.path().to_owned(), fs::read(it.path()).unwrap())).collect()
+    let entries = walkdir::WalkDir::new(directory)
+        .sort_by_file_name()
+        .into_iter();
+    let files = entries
+        .map(Result::unwrap)
+        .filter(|it| it.file_type().is_file());
+    files
+        .map(|it| (it.path().to_owned(), fs::read(it.path()).unwrap()))
+        .collect()
 }
 
 #[test]
 fn a_failed_write_keeps_the_last_results_and_a_read_only_folder_is_refused_at_once() {
     let fixture = Fixture::new();
     let (whole, shard) = (fixture.judge(&[]).out, fixture.outside("shard"));
-    let run = ["--operator", "join-drop", "--shard", "1/1", "--out", shard.to_str().unwrap()];
+    let run = [
+        "--operator",
+        "join-drop",
+        "--shard",
+        "1/1",
+        "--out",
+        shard.to_str().unwrap(),
+    ];
     fixture.mutate(&run).exits(2);
     let before = files_in(&whole);
 
@@ -23,7 +36,11 @@ fn a_failed_write_keeps_the_last_results_and_a_read_only_folder_is_refused_at_on
     let merge = |first: &str| {
         let script = format!("{first}; ulimit -f 2; exec \"$0\" merge \"$1\" --out \"$2\"");
         let mut shell = fixture.program("sh");
-        Run::of(shell.args(["-c", &script, env!("CARGO_BIN_EXE_mutate")]).args([&shard, &whole]))
+        Run::of(
+            shell
+                .args(["-c", &script, env!("CARGO_BIN_EXE_mutate")])
+                .args([&shard, &whole]),
+        )
     };
     merge("trap '' XFSZ").exits(3).says("results.json");
     assert!(files_in(&whole) == before, "the failed write left a trace");
@@ -38,7 +55,11 @@ fn a_failed_write_keeps_the_last_results_and_a_read_only_folder_is_refused_at_on
     // Root may write anywhere, unless it gives that up.
     let is_root = fs::write(sources.join("probe"), "").is_ok();
     let mut command = fixture.program(if is_root { "setpriv" } else { "env" });
-    command.args(["--bounding-set=-dac_override", "--inh-caps=-dac_override"].iter().filter(|_| is_root));
+    command.args(
+        ["--bounding-set=-dac_override", "--inh-caps=-dac_override"]
+            .iter()
+            .filter(|_| is_root),
+    );
     let refused = Run::of(command.arg(env!("CARGO_BIN_EXE_mutate")).args(run));
     chmod("u+w").exits(0);
     refused.exits(1).says("sources/src is read-only");

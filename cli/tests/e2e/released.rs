@@ -6,7 +6,9 @@ use crate::fixture::Fixture;
 use crate::toy::Answered;
 
 fn released(name: &str) -> std::path::PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/released")
+        .join(name)
 }
 
 /// The usual analyzer, with the settings, the reviews and the audit's results that were made for it.
@@ -51,7 +53,10 @@ fn a_tree_that_passed_with_its_settings_and_reviews_still_passes() {
     assert_eq!(mutants.filter(|it| it["accepted"].is_object()).count(), 3);
     assert_eq!(results["run"]["stale_reviews"], serde_json::json!([]));
 
-    fixture.write("mutants.toml", std::fs::read(released("init.toml")).unwrap());
+    fixture.write(
+        "mutants.toml",
+        std::fs::read(released("init.toml")).unwrap(),
+    );
     fixture.mutate(&["list"]).exits(0).says("b5b82598663f");
 }
 
@@ -70,7 +75,9 @@ fn case_and_scenario_files_give_the_same_answers() {
 impl Fixture {
     /// Copies the files under `directory` into the project.
     pub(crate) fn copy_from(&self, directory: &Path) -> &Self {
-        let entries = walkdir::WalkDir::new(directory).into_iter().map(Result::unwrap);
+        let entries = walkdir::WalkDir::new(directory)
+            .into_iter()
+            .map(Result::unwrap);
         for file in entries.filter(|entry| entry.file_type().is_file()) {
             let relative = file.path().strip_prefix(directory).unwrap();
             self.write(relative, std::fs::read(file.path()).unwrap());

@@ -69,10 +69,7 @@ fn a_review_lapses_visibly_when_the_body_changes() {
         "other.open | self.open",
     );
     let judging = fixture.judge(&[]);
-    judging
-        .run
-        .exits(2)
-        .says("lapsed when the function changed");
+    judging.run.exits(2).says("lapsed when this code changed");
     assert_eq!(
         judging.losing("closed")[0]["lapsed"]["reason"],
         "no test yet"

@@ -61,13 +61,20 @@ impl Project {
 
     /// Every mutant of `packages`, or of those that the settings choose if that is empty.
     pub(crate) fn discover(&self, packages: &[String]) -> Result<Discovery> {
-        let mut discovery = self.read_source(packages, |root, targets, settings, _| mutate_operators::discover(root, targets, settings))?;
+        let mut discovery = self.read_source(packages, |root, targets, settings, _| {
+            mutate_operators::discover(root, targets, settings)
+        })?;
         discovery.warnings.extend(self.packages_passed_over());
         Ok(discovery)
     }
 
     pub(crate) fn inventory(&self) -> Result<(Inventory, CoreInventory)> {
-        self.read_source(&[], |root, targets, settings, _| Ok((mutate_operators::inventory(root, targets, settings)?, CoreInventory::default())))
+        self.read_source(&[], |root, targets, settings, _| {
+            Ok((
+                mutate_operators::inventory(root, targets, settings)?,
+                CoreInventory::default(),
+            ))
+        })
     }
 
     /// Warnings about packages whose source is not read.
