@@ -89,9 +89,16 @@ impl MatchArm {
 #[non_exhaustive]
 pub struct OutsideFile {
     pub file: String,
+    /// The lines of its functions.
     pub lines: usize,
     /// What in it resembles analysis code, and why that was not enough.
     pub reason: String,
+}
+
+impl OutsideFile {
+    pub fn new(file: &str, lines: usize, reason: String) -> Self {
+        Self { file: file.to_owned(), lines, reason }
+    }
 }
 
 /// A field of a domain type that its join takes from one operand only, or from neither.

@@ -113,6 +113,13 @@ impl<'w> Analyzer<'w> {
             .any(|(role, holder)| *role == kind && holder.id == function.id)
     }
 
+    /// Each function that the settings give a role. A trait's method counts only where no impl of it does.
+    pub fn assignments(&self) -> impl Iterator<Item = (RoleKind, &'w Function)> {
+        let assigned = &self.overrides.assigned;
+        let is_implemented = |method: &Function| assigned.iter().any(|(_, it)| it.name == method.name && it.body().is_some());
+        assigned.iter().copied().filter(move |(_, function)| function.body().is_some() || !is_implemented(function))
+    }
+
     /// The assignments in the settings for which no finder saw anything to break.
     pub fn idle_assignments(&self) -> impl Iterator<Item = (RoleKind, &'w Function)> {
         let is_busy = |kind, function| {
@@ -127,6 +134,16 @@ impl<'w> Analyzer<'w> {
     /// Whether the settings keep mutants out of a file. Its code still counts as evidence.
     pub fn is_excluded(&self, file: &str) -> bool {
         self.overrides.excluded.contains(file)
+    }
+
+    /// The lattice operation that a function is, if any.
+    pub fn operation_kind(&self, function: &Function) -> Option<RoleKind> {
+        self.lattices.kind_of(function)
+    }
+
+    /// Whether the settings deny a function every role, which keeps wide mutants out of it too.
+    pub fn is_denied(&self, function: &Function) -> bool {
+        RoleKind::ALL.iter().all(|&kind| self.overrides.denies(kind, function))
     }
 
     /// Whether an operation is only known as a part of another.

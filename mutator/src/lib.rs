@@ -4,8 +4,10 @@
 //! [`Fault`]s that operators make of those into plain data.
 //!
 //! Each of these modules imports only those before it: `source`, `vocabulary`, `solvers`,
-//! `lattices`, `analyzer`, `sites`, `scope`, `labels`, `inventory`.
+//! `lattices`, `analyzer`, `sites`, `scope`, `labels`, and then the results: `analysis_core`,
+//! `unjoined` and `inventory`.
 
+mod analysis_core;
 mod analyzer;
 mod compat;
 mod error;
@@ -19,8 +21,10 @@ mod scope;
 mod sites;
 mod solvers;
 mod source;
+mod unjoined;
 mod vocabulary;
 
+pub use analysis_core::CoreFiles;
 pub use analyzer::Analyzer;
 pub use compat::*;
 pub use error::DiscoverError;

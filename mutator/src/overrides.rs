@@ -1,6 +1,7 @@
 //! The settings that correct detection, checked against the workspace.
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 use globset::Glob;
 use mutate_model::Settings;
@@ -96,29 +97,26 @@ fn holders<'w>(
 }
 
 /// A glob matches a file's path from the workspace root, its name, or a folder above it.
-fn files_matching<'w>(
+pub(crate) fn files_matching<'w>(
     workspace: &'w Workspace,
     pattern: &str,
 ) -> Result<Vec<&'w str>, DiscoverError> {
-    let glob = Glob::new(pattern.trim_start_matches("./").trim_end_matches('/'));
-    let glob = glob
-        .map_err(|error| DiscoverError::setting(pattern, format!("{error}.")))?
-        .compile_matcher();
+    let wanted = pattern.trim_start_matches("./").trim_end_matches('/');
+    let glob = Glob::new(wanted).map(|glob| glob.compile_matcher());
     let matches = |file: &&str| {
-        let path = std::path::Path::new(file);
-        path.ancestors()
-            .chain(path.file_name().map(AsRef::as_ref))
-            .any(|part| glob.is_match(part))
+        let path = Path::new(file);
+        let mut parts = path.ancestors().chain(path.file_name().map(AsRef::as_ref));
+        // A real name may hold the marks of a glob.
+        matches!(wanted, "." | "")
+            || path.starts_with(wanted)
+            || glob.as_ref().is_ok_and(|glob| parts.any(|part| glob.is_match(part)))
     };
     let read = workspace.files.iter().map(|file| file.path.as_str());
     let files = read.chain(workspace.unread.iter().map(|unread| unread.file.as_str()));
     let found: Vec<_> = files.clone().filter(matches).collect();
-    if found.is_empty() {
-        return Err(DiscoverError::unknown(
-            pattern,
-            "no source file matches",
-            files,
-        ));
+    match glob {
+        _ if !found.is_empty() => Ok(found),
+        Ok(_) => Err(DiscoverError::unknown(pattern, "no source file matches", files)),
+        Err(error) => Err(DiscoverError::setting(pattern, format!("{error}."))),
     }
-    Ok(found)
 }

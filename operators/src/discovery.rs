@@ -4,10 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{panic, thread};
 
-use mutate_model::{Inventory, Mutant, Settings, TestCode};
+use mutate_model::{ArmSwitch, Core, CoreInventory, Inventory, Mutant, MutantId, Settings, TestCode};
 use mutate_mutator::{Analyzer, DiscoverError, Target, Workspace, limits};
 
+use crate::core_inventory;
 use crate::search::Search;
+
+/// What [`Settings`] cannot hold.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DiscoverOptions {
+    /// Paths or globs from the workspace root. With none, the core is guessed.
+    pub core: Vec<String>,
+}
 
 pub struct Discovery {
     /// In file and position order.
@@ -17,26 +26,50 @@ pub struct Discovery {
     pub test_code: TestCode,
     pub warnings: Vec<String>,
     pub(crate) workspace: Workspace,
+    core: CoreInventory,
+    arm_switches: BTreeMap<MutantId, ArmSwitch>,
 }
 
-/// Indexes every target, and takes mutants from the packages that the settings choose.
-pub fn discover(
-    workspace_root: &Path,
-    targets: &[Target],
-    settings: &Settings,
-) -> Result<Discovery, DiscoverError> {
+/// Indexes every target, and takes the named mutants of the packages that the settings choose.
+pub fn discover(workspace_root: &Path, targets: &[Target], settings: &Settings) -> Result<Discovery, DiscoverError> {
     with_workspace(workspace_root, targets, |workspace| {
-        let analyzer = Analyzer::recognise(&workspace, settings)?;
-        let search = Search::new(&analyzer, settings);
-        let (mutants, sources) = search.mutants()?.finish();
-        let warnings = search.warnings();
-        Ok(Discovery {
-            mutants,
-            sources,
-            test_code: workspace.test_code(),
-            warnings,
-            workspace,
-        })
+        let found = find(&Analyzer::recognise(&workspace, settings)?, settings, None)?;
+        Ok(Discovery { workspace, ..found })
+    })
+}
+
+/// As [`discover`], with the wide mutants of the core.
+pub fn discover_with(workspace_root: &Path, targets: &[Target], settings: &Settings, options: &DiscoverOptions) -> Result<Discovery, DiscoverError> {
+    with_workspace(workspace_root, targets, |workspace| {
+        let found = find(&Analyzer::recognise(&workspace, settings)?, settings, Some(options))?;
+        Ok(Discovery { workspace, ..found })
+    })
+}
+
+/// All of a discovery but its workspace, which the analyzer still borrows.
+fn find(analyzer: &Analyzer<'_>, settings: &Settings, wide: Option<&DiscoverOptions>) -> Result<Discovery, DiscoverError> {
+    let search = Search::new(analyzer, settings);
+    let mut mutants = search.named_mutants()?;
+    let (mut core, mut functions) = (CoreInventory::default(), Vec::new());
+    if let Some(options) = wide {
+        let chosen = analyzer.core(&options.core, &settings.packages)?;
+        functions = search.core_functions(&chosen.files);
+        search.add_wide_mutants(&functions, &mut mutants);
+        (core.core, core.outside) = (chosen.core, chosen.outside);
+        core.unjoined_fields = analyzer.unjoined_fields();
+        core.unjoined_fields.retain(|field| search.is_chosen(&field.package));
+    }
+    let mut arm_switches = BTreeMap::new();
+    let (mutants, sources) = mutants.finish_with(|id, switch| drop(arm_switches.insert(id, switch)));
+    core.functions = core_inventory::describe(analyzer, &functions, &mutants);
+    Ok(Discovery {
+        warnings: search.warnings(&mutants),
+        mutants,
+        sources,
+        test_code: analyzer.workspace.test_code(),
+        workspace: Workspace::default(),
+        core,
+        arm_switches,
     })
 }
 
@@ -48,6 +81,15 @@ pub fn inventory(
 ) -> Result<Inventory, DiscoverError> {
     with_workspace(workspace_root, targets, |workspace| {
         Ok(Analyzer::recognise(&workspace, settings)?.inventory(&settings.packages))
+    })
+}
+
+/// As [`inventory`], with what the core holds.
+pub fn inventory_with(workspace_root: &Path, targets: &[Target], settings: &Settings, options: &DiscoverOptions) -> Result<(Inventory, CoreInventory), DiscoverError> {
+    with_workspace(workspace_root, targets, |workspace| {
+        let analyzer = Analyzer::recognise(&workspace, settings)?;
+        let found = find(&analyzer, settings, Some(options))?;
+        Ok((analyzer.inventory(&settings.packages), found.core))
     })
 }
 
@@ -69,6 +111,23 @@ fn with_workspace<Answer: Send>(
 }
 
 impl Discovery {
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    pub fn core(&self) -> &Core {
+        &self.core.core
+    }
+
+    pub fn core_inventory(&self) -> &CoreInventory {
+        &self.core
+    }
+
+    /// Cheaper switches for the mutants that lose one alternative of a pattern.
+    pub fn arm_switches(&self) -> &BTreeMap<MutantId, ArmSwitch> {
+        &self.arm_switches
+    }
+
     /// Whether a function, named as in [`Mutant::function`], exists.
     pub fn has_function(&self, package: &str, function: &str) -> bool {
         self.function(package, function).is_some()

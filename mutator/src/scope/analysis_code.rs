@@ -19,7 +19,7 @@ impl<'w> Analyzer<'w> {
     }
 
     /// Whether the first paragraph of a file's own documentation names a kind of analysis.
-    fn is_described_as_analysis(&self, file: &SourceFile) -> bool {
+    pub(crate) fn is_described_as_analysis(&self, file: &SourceFile) -> bool {
         let lines = file.text.lines().skip_while(|line| {
             !line.starts_with("//!") && (line.starts_with("//") || line.is_empty())
         });

@@ -216,7 +216,9 @@ impl<'w> Fault<'w> {
         }
     }
 
-    fn without_element(self, element: Node<'w>) -> Self {
+    /// Takes one element out of a list, or empties the argument of a `chain`.
+    #[must_use]
+    pub fn without_element(self, element: Node<'w>) -> Self {
         let Some(list) = element.parent().filter(|list| !list.is(Kind::MethodCall)) else {
             return self.replace(
                 element,

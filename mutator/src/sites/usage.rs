@@ -7,9 +7,12 @@ use crate::vocabulary::WordList;
 /// Methods whose `bool` says whether they changed anything.
 const REPORTS_CHANGE: &[&str] = &["insert", "union_with", "union"];
 
+/// So many branches tell whether a `match` has a value. To read all for each arm would be quadratic.
+const BRANCHES_READ: usize = 64;
+
 impl<'w> Node<'w> {
     /// `Vec::new()`, `vec![]`, `Set::default()` and the like.
-    pub(crate) fn is_empty_collection(self) -> bool {
+    pub fn is_empty_collection(self) -> bool {
         match self.kind() {
             Kind::Call => {
                 matches!(self.name(), "new" | "default" | "empty")
@@ -26,6 +29,15 @@ impl<'w> Node<'w> {
             (step.is(Kind::Statement) || step.is_unused(analyzer))
                 && !step.is(Kind::Let)
                 && !step.diverges()
+        })
+    }
+
+    /// Whether an assignment can go: its place would still hold a value without it.
+    pub fn can_be_skipped(self) -> bool {
+        self.child(0).is_some_and(|place| {
+            let declaration = place.binding().and_then(Node::parent);
+            let is_first_value = declaration.is_some_and(|it| it.is(Kind::Let) && it.child(1).is_none());
+            !is_first_value && !was_moved(place, self) && !place.is(Kind::Tuple)
         })
     }
 
@@ -77,7 +89,7 @@ impl<'w> Node<'w> {
         let is_discarded = self
             .parent()
             .is_some_and(|parent| parent.is(Kind::Statement) && parent.text().ends_with(';'));
-        let mut branches = self.children().skip(1).map(|branch| {
+        let mut branches = self.children().skip(1).take(BRANCHES_READ).map(|branch| {
             if branch.is(Kind::Arm) {
                 branch.body().unwrap_or(branch)
             } else {
@@ -154,3 +166,24 @@ impl<'w> Node<'w> {
                 })
     }
 }
+
+/// A variable that has been moved out of cannot keep its old value.
+fn was_moved(place: Node<'_>, assignment: Node<'_>) -> bool {
+    let is_argument = |used: &Node<'_>| {
+        used.parent()
+            .is_some_and(|call| call.is_call() && call.child(0) != Some(*used))
+    };
+    let mut earlier = place
+        .binding()
+        .into_iter()
+        .flat_map(Node::uses)
+        .filter(|used| used.range().end <= assignment.range().start);
+    earlier.any(|used| {
+        is_argument(&used)
+            && used.enclosing(Kind::Assign).is_none()
+            && assignment
+                .enclosing(Kind::Block)
+                .is_some_and(|block| block.contains(used))
+    })
+}
+

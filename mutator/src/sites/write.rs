@@ -126,13 +126,8 @@ impl<'w> Write<'w> {
 
 fn assignment<'w>(analyzer: &Analyzer<'w>, node: Node<'w>) -> Option<(Node<'w>, Change)> {
     let (place, value) = (node.child(0)?, node.child(1)?);
-    let is_first_value = place.binding().is_some_and(|local| {
-        local
-            .parent()
-            .is_some_and(|holder| holder.is(Kind::Let) && holder.child(1).is_none())
-    });
     let change = match node.name() {
-        _ if is_first_value || was_moved(place, node) || place.is(Kind::Tuple) => return None,
+        _ if !node.can_be_skipped() => return None,
         "|=" if Write::at(analyzer, value).is_some() => return None,
         "|=" => Change::Add,
         "&=" => Change::Remove,
@@ -186,26 +181,6 @@ fn local_closure(call: Node<'_>) -> Option<Node<'_>> {
         .binding()?
         .initialiser()
         .filter(|value| value.is(Kind::Closure))
-}
-
-/// A variable that has been moved out of cannot keep its old value.
-fn was_moved(place: Node<'_>, assignment: Node<'_>) -> bool {
-    let is_argument = |used: &Node<'_>| {
-        used.parent()
-            .is_some_and(|call| call.is_call() && call.child(0) != Some(*used))
-    };
-    let mut earlier = place
-        .binding()
-        .into_iter()
-        .flat_map(Node::uses)
-        .filter(|used| used.range().end <= assignment.range().start);
-    earlier.any(|used| {
-        is_argument(&used)
-            && used.enclosing(Kind::Assign).is_none()
-            && assignment
-                .enclosing(Kind::Block)
-                .is_some_and(|block| block.contains(used))
-    })
 }
 
 /// Of the inputs that a callee takes by `&mut`, the abstract state if there is one, else the first.

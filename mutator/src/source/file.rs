@@ -72,6 +72,10 @@ impl SourceFile {
         })
     }
 
+    pub(crate) fn is_test_code(&self, offset: usize) -> bool {
+        self.test_code.iter().any(|tests| tests.contains(&offset))
+    }
+
     pub(crate) fn line_start(&self, offset: usize) -> usize {
         self.line_starts[self.line_of(offset) - 1] as usize
     }

@@ -39,8 +39,12 @@ impl<'w> Node<'w> {
 
     /// See [`Kind`]. Empty where the kind has no name.
     pub fn name(self) -> &'w str {
+        &self.file.text[self.name_range()]
+    }
+
+    pub fn name_range(self) -> Range<usize> {
         let start = self.data().name_start as usize;
-        &self.file.text[start..start + usize::from(self.data().name_len)]
+        start..start + usize::from(self.data().name_len)
     }
 
     pub fn range(self) -> Range<usize> {

@@ -44,7 +44,7 @@ impl SourceFile {
             .any(|node| node.is(Kind::Literal) && node.range().contains(&marker));
         if is_text
             || before.ends_with('/')
-            || self.test_code.iter().any(|tests| tests.contains(&marker))
+            || self.is_test_code(marker)
         {
             return None;
         }

@@ -86,7 +86,7 @@ impl<'w> Node<'w> {
 
     /// The segment before the name in a path, call, struct or pattern: `B` of `a::B::c`.
     pub fn qualifier(self) -> Option<&'w str> {
-        let name_start = self.file.nodes[self.index as usize].name_start as usize;
+        let name_start = self.name_range().start;
         let before = self.file.text.get(self.range().start..name_start)?;
         let mut before = before.trim_end().strip_suffix("::")?.trim_end();
         if let Some((owner, _generics)) = before.split_once('<') {
@@ -254,6 +254,13 @@ impl<'w> Node<'w> {
         } else {
             vec![self]
         }
+    }
+
+    /// The white space that puts a sibling after this node: on a line of its own, if this one has one.
+    pub fn separator(self) -> String {
+        let start = self.range().start;
+        let before = &self.file.text[self.file.line_start(start)..start];
+        if before.trim_start().is_empty() { format!("\n{before}") } else { " ".to_owned() }
     }
 
     /// The text without white space, to compare code whatever its layout.

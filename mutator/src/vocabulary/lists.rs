@@ -384,4 +384,20 @@ word_lists! {
     EffectType "deed": "transfer effect access",
     /// A callback that is told of each fact that a statement makes.
     Generate "generate": "use uses gen read",
+
+    // The wide tier.
+    /// How the name of a function or macro starts that prints, logs or asserts.
+    Output "output": "print pretty dump log fmt format render display debug dot json sarif describe explain serialize
+        assert",
+    /// A table that only saves work.
+    Cache "cache": "cache cached memo memoized",
+    /// A call whose operands can change places.
+    Commutative "commutative": "eq ne equal equals equiv equivalent same swap min max add mul and or xor gcd lcm join lub meet
+        glb merge union unify combine hull intersect intersection intersects overlap overlaps alias aliases disjoint
+        compatible conflicts interferes bitand bitor bitxor",
+    /// A module that judges programs, or changes them on the strength of an analysis.
+    Pass "pass": "opt opts optimize optimise optimizer optimiser optimization optimizations optimisation dce cse gvn licm
+        dead_code fold folding propagate check checks verify validate validator typeck typecheck narrow narrowing
+        flow cfg dominator dominators range ranges interval intervals bounds effect effects side_effects pure purity
+        usage reachability reachable borrow borrows const_eval constant constants facts interp loop_analysis sema",
 }

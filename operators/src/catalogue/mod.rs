@@ -20,7 +20,7 @@ use mutate_model::OperatorInfo;
 use mutate_mutator::{Analyzer, Fault};
 
 /// Grows when an operator learns a new kind of mutant, which then says so with `Fault::since`.
-pub const CATALOGUE_VERSION: u32 = 1;
+pub const CATALOGUE_VERSION: u32 = 2;
 
 pub(crate) struct Operator {
     pub info: OperatorInfo,

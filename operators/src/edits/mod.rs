@@ -2,3 +2,4 @@
 
 pub(crate) mod dropping;
 pub(crate) mod omit;
+pub(crate) mod wide;

@@ -8,7 +8,7 @@ mod switch;
 use std::ops::Range;
 
 pub use mutants::Mutants;
-use mutate_model::Edit;
+use mutate_model::{ArmSwitch, Edit};
 
 use crate::source::{Function, Kind, Node};
 
@@ -24,6 +24,11 @@ pub struct Fault<'w> {
     needs_own_build: bool,
     /// Each edit, with the smallest node that is still one whole node after it.
     changes: Vec<(Node<'w>, Edit)>,
+    /// A node, and the text that in effect replaces it, where the edits do not say so plainly.
+    equivalent: Option<(Node<'w>, String)>,
+    /// Whether the one edit inserts whole statements, so that a switch need not copy any code.
+    is_insertion: bool,
+    arm_switch: Option<ArmSwitch>,
 }
 
 impl<'w> Fault<'w> {
@@ -44,11 +49,30 @@ impl<'w> Fault<'w> {
             since: 1,
             needs_own_build: false,
             changes: Vec::new(),
+            equivalent: None,
+            is_insertion: false,
+            arm_switch: None,
         }
     }
 
     pub fn variant(&self) -> &'static str {
         self.variant
+    }
+
+    pub fn target(&self) -> &str {
+        &self.target
+    }
+
+    /// Says that the fault does what replacing `node` by `text` would, so that only one of the two is kept.
+    #[must_use]
+    pub fn same_as(self, node: Node<'w>, text: &str) -> Self {
+        Self { equivalent: Some((node, text.to_owned())), ..self }
+    }
+
+    /// Offers a switch that copies less than the whole `match`.
+    #[must_use]
+    pub fn arm_switch(self, switch: ArmSwitch) -> Self {
+        Self { arm_switch: Some(switch), ..self }
     }
 
     /// Adds what a reviewer should know.
@@ -80,6 +104,31 @@ impl<'w> Fault<'w> {
         }
         self.changes.push((node, Edit { range, replacement }));
         self
+    }
+
+    /// Deletes some bytes inside `node`, with the blanks that would be left over beside them.
+    #[must_use]
+    pub fn delete(self, node: Node<'w>, mut range: Range<usize>) -> Self {
+        let (text, whole) = (&node.file.text, node.range());
+        let before = text[whole.start..range.start].trim_end_matches([' ', '\t']);
+        if before.ends_with('\n') {
+            range.end = whole.end - text[range.end..whole.end].trim_start().len();
+        } else {
+            range.start = whole.start + before.len();
+        }
+        self.splice(node, range, "")
+    }
+
+    /// Adds a statement at the end of a block whose value is `()`.
+    #[must_use]
+    pub fn append(self, block: Node<'w>, statement: &str) -> Self {
+        let Some(last) = block.last_child() else { return self };
+        let (end, gap) = (last.range().end, last.separator());
+        if last.text().ends_with(';') || last.unwrapped().is_block_like() {
+            Self { is_insertion: true, ..self }.splice(block, end..end, format!("{gap}{statement}"))
+        } else {
+            self.splice(block, end..end, format!(";{gap}{statement}"))
+        }
     }
 
     /// Replaces a node by code of the same sort, minding a field in shorthand and an arm's comma.
@@ -133,8 +182,7 @@ impl<'w> Fault<'w> {
     /// Replaces the name of a call, field or path, or the operator of a binary expression.
     #[must_use]
     pub fn rename(self, node: Node<'w>, name: impl Into<String>) -> Self {
-        let start = node.file.nodes[node.index as usize].name_start as usize;
-        self.splice(node, start..start + node.name().len(), name)
+        self.splice(node, node.name_range(), name)
     }
 
     /// Cuts anything that can be iterated over down to its first item.
@@ -187,12 +235,7 @@ impl<'w> Fault<'w> {
     #[must_use]
     pub fn insert_before(self, statement: Node<'w>, text: &str) -> Self {
         let start = statement.range().start;
-        let before = &statement.file.text[statement.file.line_start(start)..start];
-        let gap = if before.trim().is_empty() {
-            format!("\n{before}")
-        } else {
-            " ".to_owned()
-        };
+        let gap = statement.separator();
         let binds = text.starts_with("let ");
         let holder = if statement.is(Kind::Statement) && !binds {
             Some(statement)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::iter;
 use std::ops::Range;
 
-use mutate_model::{Edit, Mutant, MutantId, apply_edits};
+use mutate_model::{ArmSwitch, Edit, Mutant, MutantId, Switch, SwitchKind, apply_edits};
 
 use super::signature::signature;
 use super::{Fault, switch};
@@ -18,6 +18,8 @@ pub struct Mutants<'w> {
     workspace: &'w Workspace,
     faults: Vec<(&'static str, Fault<'w>, Node<'w>)>,
     seen: HashSet<(usize, Edit)>,
+    /// Each node that a fault replaces, with what it becomes.
+    replacements: HashSet<(Node<'w>, String)>,
 }
 
 impl<'w> Mutants<'w> {
@@ -26,37 +28,49 @@ impl<'w> Mutants<'w> {
             workspace,
             faults: Vec::new(),
             seen: HashSet::new(),
+            replacements: HashSet::new(),
         }
     }
 
-    pub fn add(
-        &mut self,
-        operator: &'static str,
-        mut fault: Fault<'w>,
-    ) -> Result<(), DiscoverError> {
-        fault
-            .changes
-            .sort_by_key(|(_, edit)| (edit.range.start, edit.range.end));
-        let Some((site, change)) = fault.site().zip(fault.net_change()) else {
-            return Ok(());
+    pub fn add(&mut self, operator: &'static str, fault: Fault<'w>) -> Result<(), DiscoverError> {
+        self.replacements.extend(fault.replacement());
+        self.push(operator, fault);
+        if self.faults.len() > limits::MUTANTS {
+            return Err(DiscoverError::TooManyMutants);
+        }
+        Ok(())
+    }
+
+    /// Adds a wide fault, unless another has the same effect. These come last, and have no limit.
+    pub fn add_wide(&mut self, operator: &'static str, fault: Fault<'w>) {
+        let is_assertion = || {
+            let predicates = predicates_over(&fault.function.file, &fault.extent());
+            predicates.iter().any(|it| it == "debug_assertions")
         };
-        let is_test_code = site
-            .file
-            .test_code
-            .iter()
-            .any(|tests| tests.contains(&change.range.start));
+        let is_new = fault.replacement().is_none_or(|it| self.replacements.insert(it));
+        if is_new && !is_assertion() {
+            self.push(operator, fault);
+        }
+    }
+
+    fn push(&mut self, operator: &'static str, mut fault: Fault<'w>) {
+        (fault.changes).sort_by_key(|(_, edit)| (edit.range.start, edit.range.end));
+        let Some((site, change)) = fault.site().zip(fault.net_change()) else {
+            return;
+        };
+        let is_test_code = site.file.is_test_code(change.range.start);
         if !is_test_code && self.seen.insert((fault.function.id, change)) {
             self.faults.push((operator, fault, site));
-        }
-        if self.faults.len() > limits::MUTANTS {
-            Err(DiscoverError::TooManyMutants)
-        } else {
-            Ok(())
         }
     }
 
     /// The mutants in file and position order, and the text of each of their files.
-    pub fn finish(mut self) -> (Vec<Mutant>, BTreeMap<String, String>) {
+    pub fn finish(self) -> (Vec<Mutant>, BTreeMap<String, String>) {
+        self.finish_with(|_, _| {})
+    }
+
+    /// As [`finish`](Self::finish), and tells `on_arm_switch` of each mutant that has one.
+    pub fn finish_with(mut self, mut on_arm_switch: impl FnMut(MutantId, ArmSwitch)) -> (Vec<Mutant>, BTreeMap<String, String>) {
         self.faults
             .sort_by_key(|(_, fault, site)| (&site.file.path, fault.extent().start));
         let mut ordinals = HashMap::new();
@@ -84,11 +98,11 @@ impl<'w> Mutants<'w> {
             };
             let (body_hash, site_hash) =
                 (hash(function.body().unwrap_or(*site)), hash(clause(*site)));
-            mutants.push(Mutant {
-                body_hash,
-                site_hash,
-                ..fault.mutant(operator, *site, ordinal)
-            });
+            let mutant = fault.mutant(operator, *site, ordinal);
+            if let Some(switch) = &fault.arm_switch {
+                on_arm_switch(mutant.id.clone(), switch.clone());
+            }
+            mutants.push(Mutant { body_hash, site_hash, ..mutant });
             sources
                 .entry(site.file.path.clone())
                 .or_insert_with(|| site.file.text.clone());
@@ -124,8 +138,39 @@ impl<'w> Fault<'w> {
         (replacement != squeezed(&text[range.clone()])).then_some(Edit { range, replacement })
     }
 
+    /// The one node that the fault replaces, and what it becomes once dead code is taken out.
+    fn replacement(&self) -> Option<(Node<'w>, String)> {
+        let (node, text) = match (&self.equivalent, &self.changes[..]) {
+            (Some((node, text)), _) => (*node, text),
+            (None, [(node, edit)]) if edit.range == node.range() => (*node, &edit.replacement),
+            _ => return None,
+        };
+        let (original, text) = (node.compact(), text.split_whitespace().collect::<String>());
+        let text = text.trim_matches(['{', '}', '(', ')']);
+        let live = match text.strip_prefix("iffalse{") {
+            Some(dead) => dead.rsplit_once("}else{").filter(|(it, _)| *it == original).map_or("", |(_, live)| live),
+            None if text.starts_with("false&&") || text.ends_with("&&false") => "false",
+            None if text.starts_with("true||") || text.ends_with("||true") => "true",
+            None => text.strip_prefix("iftrue{").and_then(|it| it.split_once("}else{")).map_or(text, |(live, _)| live),
+        };
+        Some((node.unwrapped(), live.trim_end_matches(['(', ')']).to_owned()))
+    }
+
+    /// The fault as a mutant that is only judged, never listed or reviewed, and so needs no hashes.
+    pub fn into_probe(self, operator: &str, ordinal: u32) -> Option<Mutant> {
+        Some(self.mutant(operator, self.site()?, ordinal))
+    }
+
+    fn switch(&self, site: Node<'w>) -> Option<Switch> {
+        let around = switch::choose(self.function, site).filter(|_| !self.needs_own_build)?;
+        Some(match self.is_insertion {
+            true => Switch { range: self.extent(), kind: SwitchKind::Statement, ..around },
+            false => around,
+        })
+    }
+
     /// All of the mutant but its hashes.
-    fn mutant(&self, operator: &str, site: Node<'_>, ordinal: u32) -> Mutant {
+    fn mutant(&self, operator: &str, site: Node<'w>, ordinal: u32) -> Mutant {
         let (function, file, extent) = (self.function, site.file, self.extent());
         Mutant {
             id: MutantId::new(
@@ -154,7 +199,7 @@ impl<'w> Fault<'w> {
             since: self.since,
             note: self.note.clone(),
             edits: self.edits(),
-            switch: switch::choose(function, site).filter(|_| !self.needs_own_build),
+            switch: self.switch(site),
             cfg: predicates_over(file, &extent),
         }
     }
