@@ -23,6 +23,8 @@ pub(crate) struct Items {
     pub functions: Vec<Function>,
     pub types: Vec<TypeDef>,
     pub impls: Vec<TraitImpl>,
+    /// The items that do not parse.
+    pub(super) unread: Vec<UnreadFile>,
     pub(super) modules: Vec<ModuleDeclaration>,
 }
 

@@ -3,16 +3,15 @@
 use std::borrow::Cow;
 use std::fs;
 
-use proc_macro2::{Delimiter, Group, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use super::items::{self, Items};
 use super::modules::{Module, ModuleDeclaration};
+use super::nesting::too_deep;
 use super::old_editions::modernised;
+use super::recovery::without_broken_items;
 use crate::limits;
 use crate::source::{SourceFile, UnreadFile};
-
-/// Each of these holds, or follows, an expression without a bracket or an operator.
-const NESTING_KEYWORDS: &[&str] = &["return", "break", "as", "if", "match", "while"];
 
 /// `None` for a file that is test code as a whole.
 pub(super) fn read(module: &Module) -> Result<Option<Items>, UnreadFile> {
@@ -22,9 +21,15 @@ pub(super) fn read(module: &Module) -> Result<Option<Items>, UnreadFile> {
         reason,
     };
     let text = read_text(module).map_err(|reason| problem(1, reason))?;
-    let outcome = match parse(&text) {
-        Ok(syntax) => {
-            let items = items::collect(&syntax, &text, module);
+    let outcome = match parse_what_can_be(&text) {
+        Ok((syntax, errors)) => {
+            let mut items = items::collect(&syntax, &text, module);
+            if let Some(items) = &mut items {
+                let skipped = |error: syn::Error| {
+                    problem(error.span().start().line.max(1), format!("the item here does not parse: {error}"))
+                };
+                items.unread = errors.into_iter().map(skipped).collect();
+            }
             match items.as_ref().and_then(|items| line_too_deep(&items.file)) {
                 Some(line) => Err(problem(line, nesting_complaint())),
                 None => Ok(items),
@@ -83,8 +88,17 @@ fn read_text(module: &Module) -> Result<String, String> {
     fs::read_to_string(&module.file).map_err(unreadable)
 }
 
-pub(super) fn parse(text: &str) -> syn::Result<syn::File> {
-    let text = without_preamble(text);
+/// The file without the items that do not parse, and the error in each of those.
+fn parse_what_can_be(text: &str) -> syn::Result<(syn::File, Vec<syn::Error>)> {
+    let mut errors = Vec::new();
+    let syntax = parse(text).or_else(|whole| {
+        let tokens = without_broken_items(lex(&without_preamble(text))?, &mut errors);
+        syn::parse2(tokens).map_err(|_| whole)
+    })?;
+    Ok((syntax, errors))
+}
+
+fn lex(text: &str) -> syn::Result<TokenStream> {
     let tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
         syn::Error::new(
             error.span(),
@@ -94,7 +108,12 @@ pub(super) fn parse(text: &str) -> syn::Result<syn::File> {
     if let Some(span) = too_deep(tokens.clone()) {
         return Err(syn::Error::new(span, nesting_complaint()));
     }
-    syn::parse2(tokens).or_else(|error| {
+    Ok(tokens)
+}
+
+pub(super) fn parse(text: &str) -> syn::Result<syn::File> {
+    let text = without_preamble(text);
+    syn::parse2(lex(&text)?).or_else(|error| {
         let as_2015 = text
             .parse()
             .ok()
@@ -118,41 +137,3 @@ fn without_preamble(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Where the syntax tree would grow too deep for the stack. Operators nest as brackets do.
-fn too_deep(tokens: TokenStream) -> Option<Span> {
-    let mut open = vec![(tokens.into_iter(), 0)];
-    let mut chained = 0;
-    while let Some((tokens, outer)) = open.last_mut() {
-        let outer = *outer;
-        let Some(token) = tokens.next() else {
-            open.pop();
-            chained = outer;
-            continue;
-        };
-        match &token {
-            TokenTree::Punct(punct) if matches!(punct.as_char(), ',' | ';' | '#') => {
-                chained = outer
-            }
-            TokenTree::Ident(word) if word == "fn" || word == "impl" => chained = outer,
-            // An arm that ends in a block needs no comma.
-            TokenTree::Punct(punct)
-                if punct.as_char() == '=' && punct.spacing() == Spacing::Joint =>
-            {
-                chained = outer
-            }
-            TokenTree::Ident(word) if NESTING_KEYWORDS.iter().any(|keyword| word == keyword) => {
-                chained += 1
-            }
-            TokenTree::Punct(_) => chained += 1,
-            TokenTree::Group(group) => {
-                chained += 1;
-                open.push((group.stream().into_iter(), chained));
-            }
-            _ => {}
-        }
-        if open.len() > limits::NESTING || chained > limits::CHAIN {
-            return Some(token.span());
-        }
-    }
-    None
-}
