@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use mutate_model::did_you_mean;
+
 use crate::limits;
 
 #[derive(Debug, thiserror::Error)]
@@ -31,11 +33,7 @@ impl DiscoverError {
 
     /// An entry that matches nothing, with the nearest one that would. `lack` leads up to the entry.
     pub fn unknown<'a>(entry: &str, lack: &str, valid: impl Iterator<Item = &'a str>) -> Self {
-        let scored = valid.map(|name| (strsim::normalized_damerau_levenshtein(entry, name), name));
-        let nearest = scored.max_by(|(one, _), (other, _)| one.total_cmp(other));
-        let advice = nearest
-            .map(|(_, name)| format!(" Did you mean `{name}`?"))
-            .unwrap_or_default();
+        let advice = did_you_mean(entry, valid);
         Self::setting(entry, format!("{lack} `{entry}`.{advice}"))
     }
 }

@@ -1,5 +1,7 @@
 //! What attributes say: test code, `cfg` predicates, module paths, derives and documentation.
 
+use proc_macro2::TokenStream;
+use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Lit, Meta, Token};
 
@@ -56,8 +58,24 @@ fn string_value(meta: &Meta) -> Option<String> {
     Some(text.value())
 }
 
+/// Each condition under which the code is compiled.
 pub(super) fn predicates(attributes: &[Attribute]) -> impl Iterator<Item = String> {
-    named(attributes, "cfg").filter_map(|meta| Some(meta.require_list().ok()?.tokens.to_string()))
+    attributes.iter().flat_map(|attribute| predicates_of(&attribute.meta))
+}
+
+/// `cfg_attr(a, cfg(b))` asks for `b` only where `a` holds.
+fn predicates_of(meta: &Meta) -> Vec<String> {
+    let Meta::List(list) = meta else {
+        return Vec::new();
+    };
+    if list.path.is_ident("cfg") {
+        return vec![list.tokens.to_string()];
+    }
+    let mut tokens = list.tokens.clone().into_iter().filter(|_| list.path.is_ident("cfg_attr"));
+    let condition: TokenStream = tokens.by_ref().take_while(|token| token.to_string() != ",").collect();
+    let inner = Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens.collect());
+    let inner = inner.into_iter().flatten().flat_map(|meta| predicates_of(&meta));
+    inner.map(|predicate| format!("any(not({condition}), {predicate})")).collect()
 }
 
 /// The value of `#[path]`.

@@ -12,7 +12,7 @@ use super::attributes;
 use super::builder::Builder;
 use super::modules::{Module, ModuleDeclaration};
 use crate::source::{
-    Field, Function, Kind, Parameter, Passing, SourceFile, TraitImpl, Ty, TypeDef, TypeKind,
+    Field, Function, Kind, Parameter, Passing, SourceFile, TraitImpl, Ty, TypeDef, TypeKind, UnreadFile,
     Variant,
 };
 

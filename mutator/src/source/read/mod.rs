@@ -6,9 +6,11 @@ mod expressions;
 mod inline_tests;
 mod items;
 mod modules;
+mod nesting;
 mod old_editions;
 mod parse;
 mod patterns;
+mod recovery;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -47,6 +49,7 @@ pub(crate) fn read_targets(
             match outcome {
                 Ok(Some(mut items)) => {
                     declared.append(&mut items.modules);
+                    unread.append(&mut items.unread);
                     read.push(items);
                 }
                 Ok(None) => {}
