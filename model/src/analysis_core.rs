@@ -97,7 +97,11 @@ pub struct OutsideFile {
 
 impl OutsideFile {
     pub fn new(file: &str, lines: usize, reason: String) -> Self {
-        Self { file: file.to_owned(), lines, reason }
+        Self {
+            file: file.to_owned(),
+            lines,
+            reason,
+        }
     }
 }
 

@@ -40,7 +40,9 @@ struct Clues {
 
 impl Clues {
     fn is_eligible(&self) -> bool {
-        self.is_in_analyzer && self.lines > 0 && (!self.has_another_job || 4 * self.role_lines > self.lines)
+        self.is_in_analyzer
+            && self.lines > 0
+            && (!self.has_another_job || 4 * self.role_lines > self.lines)
     }
 
     fn is_enough(&self) -> bool {
@@ -55,22 +57,45 @@ impl Clues {
     fn weight(&self) -> usize {
         let named = usize::from(self.is_named_analysis) + usize::from(self.has_fixpoint_loop);
         let weight = named * self.lines + self.analysis_lines + self.walking_lines + self.lines / 8;
-        if self.has_another_job { weight / 8 } else { weight }
+        if self.has_another_job {
+            weight / 8
+        } else {
+            weight
+        }
     }
 
     fn describe(&self, is_named: bool) -> String {
         let likeness = match self {
-            Self { role_lines: 1.., .. } => "it has named sites",
-            Self { has_fixpoint_loop: true, .. } => "it repeats a loop until nothing changes",
-            Self { is_named_analysis: true, .. } => "its path names an analysis",
-            Self { analysis_lines: 1.., .. } => "some of its functions work on analysis states",
-            Self { walking_lines: 1.., .. } => "it tells kinds of statement apart",
+            Self {
+                role_lines: 1.., ..
+            } => "it has named sites",
+            Self {
+                has_fixpoint_loop: true,
+                ..
+            } => "it repeats a loop until nothing changes",
+            Self {
+                is_named_analysis: true,
+                ..
+            } => "its path names an analysis",
+            Self {
+                analysis_lines: 1..,
+                ..
+            } => "some of its functions work on analysis states",
+            Self {
+                walking_lines: 1.., ..
+            } => "it tells kinds of statement apart",
             _ => "it is among the largest files",
         };
         let lack = match self {
             _ if is_named => "`core` does not name it",
-            Self { is_in_analyzer: false, .. } => "its package is not taken for an analyzer",
-            Self { has_another_job: true, .. } => "its path suggests another job, such as parsing or printing",
+            Self {
+                is_in_analyzer: false,
+                ..
+            } => "its package is not taken for an analyzer",
+            Self {
+                has_another_job: true,
+                ..
+            } => "its path suggests another job, such as parsing or printing",
             _ => "too little of it or of its directory looks like an analysis",
         };
         format!("{likeness}, but {lack}")
@@ -80,7 +105,11 @@ impl Clues {
 impl<'w> Analyzer<'w> {
     /// `named` holds paths or globs from the workspace root. With none, the core is guessed.
     /// Either way it lies within `packages`, unless that is empty.
-    pub fn core(&self, named: &[String], packages: &[String]) -> Result<CoreFiles<'w>, DiscoverError> {
+    pub fn core(
+        &self,
+        named: &[String],
+        packages: &[String],
+    ) -> Result<CoreFiles<'w>, DiscoverError> {
         let mut clues = self.clues_by_file();
         let mut files = BTreeSet::new();
         for pattern in named {
@@ -105,12 +134,22 @@ impl<'w> Analyzer<'w> {
 
         let mut core = Core::default();
         core.named = !named.is_empty();
-        core.paths = if core.named { named.to_vec() } else { shortest_paths(&files, &clues) };
+        core.paths = if core.named {
+            named.to_vec()
+        } else {
+            shortest_paths(&files, &clues)
+        };
         let nearest = outside.iter().take(CANDIDATES).map(|(file, _)| *file);
         core.candidates = shortest_paths(&nearest.collect(), &clues);
-        let describe = |(file, clues): (&str, &Clues)| OutsideFile::new(file, clues.lines, clues.describe(core.named));
+        let describe = |(file, clues): (&str, &Clues)| {
+            OutsideFile::new(file, clues.lines, clues.describe(core.named))
+        };
         let outside = outside.into_iter().map(describe).collect();
-        Ok(CoreFiles { files, core, outside })
+        Ok(CoreFiles {
+            files,
+            core,
+            outside,
+        })
     }
 
     fn clues_by_file(&self) -> BTreeMap<&'w str, Clues> {
@@ -118,9 +157,14 @@ impl<'w> Analyzer<'w> {
         let looping = self.loops.iter().filter(|found| self.carries_facts(found));
         let looping: HashSet<usize> = looping.map(|found| found.function.id).collect();
         let files = self.workspace.files.iter();
-        let mut by_file: BTreeMap<&str, Clues> = files.map(|file| (file.path.as_str(), self.clues_in_path(file))).collect();
+        let mut by_file: BTreeMap<&str, Clues> = files
+            .map(|file| (file.path.as_str(), self.clues_in_path(file)))
+            .collect();
         for function in &self.workspace.functions {
-            let (Some(clues), Some(body)) = (by_file.get_mut(function.file.path.as_str()), function.body()) else {
+            let (Some(clues), Some(body)) = (
+                by_file.get_mut(function.file.path.as_str()),
+                function.body(),
+            ) else {
                 continue;
             };
             let lines = function.file.line_of(body.range().end) + 1 - body.line();
@@ -137,8 +181,19 @@ impl<'w> Analyzer<'w> {
     /// The innermost part of the path that says anything decides: `analysis/printer.rs` prints.
     fn clues_in_path(&self, file: &SourceFile) -> Clues {
         let words = &self.vocabulary;
-        let analysis = [WordList::AnalysisKind, WordList::Analysis, WordList::EffectAnalysis, WordList::Lattice, WordList::Pass];
-        let other = [WordList::InputOutput, WordList::NonAnalysis, WordList::Output, WordList::Telemetry];
+        let analysis = [
+            WordList::AnalysisKind,
+            WordList::Analysis,
+            WordList::EffectAnalysis,
+            WordList::Lattice,
+            WordList::Pass,
+        ];
+        let other = [
+            WordList::InputOutput,
+            WordList::NonAnalysis,
+            WordList::Output,
+            WordList::Telemetry,
+        ];
         let mut parts = file.path.rsplit('/').filter(|part| *part != "src");
         let is_analysis = parts.find_map(|part| match words.has_any(&other, part) {
             true => Some(words.has(WordList::AnalysisKind, part)),
@@ -166,7 +221,9 @@ fn guess<'w>(clues: &BTreeMap<&'w str, Clues>) -> BTreeSet<&'w str> {
         *all += clues.lines;
     }
     let is_core = |file: &str, clues: &Clues| {
-        let is_among_analyses = lines.get(directory(file)).is_some_and(|(inside, all)| 3 * inside >= *all);
+        let is_among_analyses = lines
+            .get(directory(file))
+            .is_some_and(|(inside, all)| 3 * inside >= *all);
         clues.is_enough() || (clues.is_eligible() && is_among_analyses)
     };
     let core = clues.iter().filter(|(file, clues)| is_core(file, clues));
@@ -175,12 +232,21 @@ fn guess<'w>(clues: &BTreeMap<&'w str, Clues>) -> BTreeSet<&'w str> {
 
 /// `chosen`, with a directory in place of its files where no file with code in it is left out.
 fn shortest_paths(chosen: &BTreeSet<&str>, all: &BTreeMap<&str, Clues>) -> Vec<String> {
-    let left_out = all.iter().filter(|(file, clues)| clues.lines > 0 && !chosen.contains(*file));
-    let mixed: HashSet<&Path> = left_out.flat_map(|(file, _)| Path::new(file).ancestors()).collect();
+    let left_out = all
+        .iter()
+        .filter(|(file, clues)| clues.lines > 0 && !chosen.contains(*file));
+    let mixed: HashSet<&Path> = left_out
+        .flat_map(|(file, _)| Path::new(file).ancestors())
+        .collect();
     let outermost = chosen.iter().filter_map(|file| {
         let holders = Path::new(file).ancestors();
-        holders.take_while(|path| !mixed.contains(path) && *path != Path::new("")).last()
+        holders
+            .take_while(|path| !mixed.contains(path) && *path != Path::new(""))
+            .last()
     });
     let paths: BTreeSet<&Path> = outermost.collect();
-    paths.iter().map(|path| path.display().to_string()).collect()
+    paths
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect()
 }

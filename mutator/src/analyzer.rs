@@ -116,8 +116,15 @@ impl<'w> Analyzer<'w> {
     /// Each function that the settings give a role. A trait's method counts only where no impl of it does.
     pub fn assignments(&self) -> impl Iterator<Item = (RoleKind, &'w Function)> {
         let assigned = &self.overrides.assigned;
-        let is_implemented = |method: &Function| assigned.iter().any(|(_, it)| it.name == method.name && it.body().is_some());
-        assigned.iter().copied().filter(move |(_, function)| function.body().is_some() || !is_implemented(function))
+        let is_implemented = |method: &Function| {
+            assigned
+                .iter()
+                .any(|(_, it)| it.name == method.name && it.body().is_some())
+        };
+        assigned
+            .iter()
+            .copied()
+            .filter(move |(_, function)| function.body().is_some() || !is_implemented(function))
     }
 
     /// The assignments in the settings for which no finder saw anything to break.
@@ -143,7 +150,9 @@ impl<'w> Analyzer<'w> {
 
     /// Whether the settings deny a function every role, which keeps wide mutants out of it too.
     pub fn is_denied(&self, function: &Function) -> bool {
-        RoleKind::ALL.iter().all(|&kind| self.overrides.denies(kind, function))
+        RoleKind::ALL
+            .iter()
+            .all(|&kind| self.overrides.denies(kind, function))
     }
 
     /// Whether an operation is only known as a part of another.

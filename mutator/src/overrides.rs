@@ -109,14 +109,20 @@ pub(crate) fn files_matching<'w>(
         // A real name may hold the marks of a glob.
         matches!(wanted, "." | "")
             || path.starts_with(wanted)
-            || glob.as_ref().is_ok_and(|glob| parts.any(|part| glob.is_match(part)))
+            || glob
+                .as_ref()
+                .is_ok_and(|glob| parts.any(|part| glob.is_match(part)))
     };
     let read = workspace.files.iter().map(|file| file.path.as_str());
     let files = read.chain(workspace.unread.iter().map(|unread| unread.file.as_str()));
     let found: Vec<_> = files.clone().filter(matches).collect();
     match glob {
         _ if !found.is_empty() => Ok(found),
-        Ok(_) => Err(DiscoverError::unknown(pattern, "no source file matches", files)),
+        Ok(_) => Err(DiscoverError::unknown(
+            pattern,
+            "no source file matches",
+            files,
+        )),
         Err(error) => Err(DiscoverError::setting(pattern, format!("{error}."))),
     }
 }

@@ -15,16 +15,28 @@ pub(crate) fn describe<'w>(
 ) -> Vec<CoreFunction> {
     let mut by_function: HashMap<(&str, &str), Vec<&Mutant>> = HashMap::new();
     for mutant in mutants {
-        by_function.entry((&mutant.file, &mutant.function)).or_default().push(mutant);
+        by_function
+            .entry((&mutant.file, &mutant.function))
+            .or_default()
+            .push(mutant);
     }
     let describe = |&(function, left_out): &(&'w Function, Option<&str>)| {
         let (file, node) = (&function.file, function.node());
         let lines = node.line()..=file.line_of(node.range().end);
         // Functions under different `cfg`s may share a path.
-        let own = by_function.get(&(file.path.as_str(), function.path.as_str())).into_iter().flatten();
+        let own = by_function
+            .get(&(file.path.as_str(), function.path.as_str()))
+            .into_iter()
+            .flatten();
         let own = own.filter(|mutant| lines.contains(&mutant.line));
-        let nodes = if left_out.is_none() { analysis_nodes(analyzer, function) } else { Vec::new() };
-        let code = nodes.iter().filter(|node| !node.is(Kind::Block) && node.child(0).is_none());
+        let nodes = if left_out.is_none() {
+            analysis_nodes(analyzer, function)
+        } else {
+            Vec::new()
+        };
+        let code = nodes
+            .iter()
+            .filter(|node| !node.is(Kind::Block) && node.child(0).is_none());
         let arms = nodes.iter().filter(|node| node.is(Kind::Arm)).zip(0..);
 
         let mut found = CoreFunction::default();
@@ -37,7 +49,9 @@ pub(crate) fn describe<'w>(
         found.left_out = left_out.map(str::to_owned);
         found.code_lines = code.map(|node| node.line()).collect();
         found.code_lines.dedup();
-        found.arms = arms.filter_map(|(&arm, ordinal)| match_arm(function, arm, ordinal)).collect();
+        found.arms = arms
+            .filter_map(|(&arm, ordinal)| match_arm(function, arm, ordinal))
+            .collect();
         found
     };
     functions.iter().map(describe).collect()
@@ -54,7 +68,11 @@ fn match_arm<'w>(function: &'w Function, arm: Node<'w>, ordinal: u32) -> Option<
         .splice(body, start..start, "{ (); ")
         .splice(body, end..end, " }");
     Some(MatchArm::new(
-        pattern.text().split_whitespace().collect::<Vec<_>>().join(" "),
+        pattern
+            .text()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" "),
         arm.line()..=function.file.line_of(end),
         does_nothing(body),
         probe.into_probe("transfer-under", ordinal),

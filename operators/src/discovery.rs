@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{panic, thread};
 
-use mutate_model::{ArmSwitch, Core, CoreInventory, Inventory, Mutant, MutantId, Settings, TestCode};
+use mutate_model::{
+    ArmSwitch, Core, CoreInventory, Inventory, Mutant, MutantId, Settings, TestCode,
+};
 use mutate_mutator::{Analyzer, DiscoverError, Target, Workspace, limits};
 
 use crate::core_inventory;
@@ -31,7 +33,11 @@ pub struct Discovery {
 }
 
 /// Indexes every target, and takes the named mutants of the packages that the settings choose.
-pub fn discover(workspace_root: &Path, targets: &[Target], settings: &Settings) -> Result<Discovery, DiscoverError> {
+pub fn discover(
+    workspace_root: &Path,
+    targets: &[Target],
+    settings: &Settings,
+) -> Result<Discovery, DiscoverError> {
     with_workspace(workspace_root, targets, |workspace| {
         let found = find(&Analyzer::recognise(&workspace, settings)?, settings, None)?;
         Ok(Discovery { workspace, ..found })
@@ -39,15 +45,28 @@ pub fn discover(workspace_root: &Path, targets: &[Target], settings: &Settings) 
 }
 
 /// As [`discover`], with the wide mutants of the core.
-pub fn discover_with(workspace_root: &Path, targets: &[Target], settings: &Settings, options: &DiscoverOptions) -> Result<Discovery, DiscoverError> {
+pub fn discover_with(
+    workspace_root: &Path,
+    targets: &[Target],
+    settings: &Settings,
+    options: &DiscoverOptions,
+) -> Result<Discovery, DiscoverError> {
     with_workspace(workspace_root, targets, |workspace| {
-        let found = find(&Analyzer::recognise(&workspace, settings)?, settings, Some(options))?;
+        let found = find(
+            &Analyzer::recognise(&workspace, settings)?,
+            settings,
+            Some(options),
+        )?;
         Ok(Discovery { workspace, ..found })
     })
 }
 
 /// All of a discovery but its workspace, which the analyzer still borrows.
-fn find(analyzer: &Analyzer<'_>, settings: &Settings, wide: Option<&DiscoverOptions>) -> Result<Discovery, DiscoverError> {
+fn find(
+    analyzer: &Analyzer<'_>,
+    settings: &Settings,
+    wide: Option<&DiscoverOptions>,
+) -> Result<Discovery, DiscoverError> {
     let search = Search::new(analyzer, settings);
     let mut mutants = search.named_mutants()?;
     let (mut core, mut functions) = (CoreInventory::default(), Vec::new());
@@ -57,10 +76,12 @@ fn find(analyzer: &Analyzer<'_>, settings: &Settings, wide: Option<&DiscoverOpti
         search.add_wide_mutants(&functions, &mut mutants);
         (core.core, core.outside) = (chosen.core, chosen.outside);
         core.unjoined_fields = analyzer.unjoined_fields();
-        core.unjoined_fields.retain(|field| search.is_chosen(&field.package));
+        core.unjoined_fields
+            .retain(|field| search.is_chosen(&field.package));
     }
     let mut arm_switches = BTreeMap::new();
-    let (mutants, sources) = mutants.finish_with(|id, switch| drop(arm_switches.insert(id, switch)));
+    let (mutants, sources) =
+        mutants.finish_with(|id, switch| drop(arm_switches.insert(id, switch)));
     core.functions = core_inventory::describe(analyzer, &functions, &mutants);
     Ok(Discovery {
         warnings: search.warnings(&mutants),
@@ -85,7 +106,12 @@ pub fn inventory(
 }
 
 /// As [`inventory`], with what the core holds.
-pub fn inventory_with(workspace_root: &Path, targets: &[Target], settings: &Settings, options: &DiscoverOptions) -> Result<(Inventory, CoreInventory), DiscoverError> {
+pub fn inventory_with(
+    workspace_root: &Path,
+    targets: &[Target],
+    settings: &Settings,
+    options: &DiscoverOptions,
+) -> Result<(Inventory, CoreInventory), DiscoverError> {
     with_workspace(workspace_root, targets, |workspace| {
         let analyzer = Analyzer::recognise(&workspace, settings)?;
         let found = find(&analyzer, settings, Some(options))?;

@@ -10,6 +10,8 @@ mod places;
 mod search;
 
 pub use catalogue::{CATALOGUE_VERSION, catalogue};
-pub use discovery::{DiscoverOptions, Discovery, discover, discover_with, inventory, inventory_with};
+pub use discovery::{
+    DiscoverOptions, Discovery, discover, discover_with, inventory, inventory_with,
+};
 pub use mutate_mutator::{DiscoverError, Target};
 pub use places::Place;

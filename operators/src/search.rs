@@ -44,7 +44,8 @@ impl<'a, 'w> Search<'a, 'w> {
         for operator in OPERATORS {
             let faults = (operator.faults)(self.analyzer).into_iter();
             for fault in faults.filter(|fault| {
-                self.is_chosen(fault.function.package()) && !self.is_skipped(operator.info.name, fault)
+                self.is_chosen(fault.function.package())
+                    && !self.is_skipped(operator.info.name, fault)
             }) {
                 mutants.add(operator.info.name, fault)?;
             }
@@ -53,9 +54,15 @@ impl<'a, 'w> Search<'a, 'w> {
     }
 
     /// Each function with a body in these files, and the reason why it gets no wide mutant, if any.
-    pub(crate) fn core_functions(&self, files: &BTreeSet<&str>) -> Vec<(&'w Function, Option<&'static str>)> {
+    pub(crate) fn core_functions(
+        &self,
+        files: &BTreeSet<&str>,
+    ) -> Vec<(&'w Function, Option<&'static str>)> {
         let reason = |function: &'w Function| {
-            let (comments, start) = (&self.comments[function.file.path.as_str()], function.node().range().start);
+            let (comments, start) = (
+                &self.comments[function.file.path.as_str()],
+                function.node().range().start,
+            );
             if self.analyzer.is_denied(function) {
                 Some("the settings deny it every role")
             } else if comments.iter().any(|comment| comment.covers("", start)) {
@@ -66,12 +73,18 @@ impl<'a, 'w> Search<'a, 'w> {
         };
         let functions = self.analyzer.workspace.functions.iter();
         functions
-            .filter(|function| function.body().is_some() && files.contains(function.file.path.as_str()))
+            .filter(|function| {
+                function.body().is_some() && files.contains(function.file.path.as_str())
+            })
             .map(|function| (function, reason(function)))
             .collect()
     }
 
-    pub(crate) fn add_wide_mutants(&self, functions: &[(&'w Function, Option<&str>)], mutants: &mut Mutants<'w>) {
+    pub(crate) fn add_wide_mutants(
+        &self,
+        functions: &[(&'w Function, Option<&str>)],
+        mutants: &mut Mutants<'w>,
+    ) {
         for &(function, _) in functions.iter().filter(|(_, left_out)| left_out.is_none()) {
             for (operator, fault) in wide::faults(self.analyzer, function) {
                 if !self.is_skipped(operator, &fault) {
@@ -118,20 +131,29 @@ impl<'a, 'w> Search<'a, 'w> {
             }
         }
         for (kind, function) in self.analyzer.assignments() {
-            let is_named_in_it = |mutant: &Mutant| mutant.function == function.path && mutant.tier() == Tier::Named;
+            let is_named_in_it =
+                |mutant: &Mutant| mutant.function == function.path && mutant.tier() == Tier::Named;
             let is_wanted = self.is_chosen(function.package());
             let why = match () {
                 () if !is_wanted => continue,
                 () if self.analyzer.is_excluded(&function.file.path) => "`exclude` covers its file",
                 () if function.body().is_none() => "it has no body. Name its implementations",
-                () if self.analyzer.idle_assignments().any(|idle| (idle.0, idle.1.id) == (kind, function.id)) => {
+                () if self
+                    .analyzer
+                    .idle_assignments()
+                    .any(|idle| (idle.0, idle.1.id) == (kind, function.id)) =>
+                {
                     "no code in it has that shape. A [[mutant]] can state the fault"
                 }
-                () if !mutants.iter().any(is_named_in_it) => "no operator can break it. A [[mutant]] can state the fault",
+                () if !mutants.iter().any(is_named_in_it) => {
+                    "no operator can break it. A [[mutant]] can state the fault"
+                }
                 () => continue,
             };
             let (path, role, meaning) = (&function.path, kind.name(), kind.meaning());
-            warnings.push(format!("the settings give `{path}` the role {role} ({meaning}), but {why}."));
+            warnings.push(format!(
+                "the settings give `{path}` the role {role} ({meaning}), but {why}."
+            ));
         }
         warnings
     }

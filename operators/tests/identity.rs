@@ -18,14 +18,8 @@ use support::{DOMAIN, mutants_of};
 static FIXTURES: LazyLock<Vec<(String, Vec<Mutant>)>> = LazyLock::new(|| {
     let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap();
     let paths: BTreeSet<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    let texts = paths
-        .into_iter()
-        .map(|path| fs::read_to_string(path).unwrap());
-    let codes = texts.map(|text| {
-        text.lines()
-            .flat_map(|line| [line.split(" //~ ").next().unwrap(), "\n"])
-            .collect::<String>()
-    });
+    let sources = paths.iter().filter(|path| path.extension().unwrap() == "rs");
+    let codes = sources.map(|path| fs::read_to_string(path).unwrap());
     codes
         .map(|code| (code.clone(), mutants_of(&code)))
         .filter(|(_, mutants)| !mutants.is_empty())

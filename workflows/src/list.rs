@@ -31,7 +31,7 @@ impl Listing {
     }
 
     pub fn core(&self) -> Option<&Core> {
-        None
+        Some(self.discovery.core())
     }
 
     /// Each mutant with its patch.

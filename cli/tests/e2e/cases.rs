@@ -395,7 +395,11 @@ fn a_mistake_in_the_file_is_reported_with_its_line() {
             "['../elsewhere.toy']",
             "could not read",
         ),
-        (r"'^close (\w+)\n'", "'(close'", "not a valid regular expression"),
+        (
+            r"'^close (\w+)\n'",
+            "'(close'",
+            "not a valid regular expression",
+        ),
         (r"'^close (\w+)\n'", "'shut'", "matches nothing"),
         ("line = 3", "line = 30", "has no line 30"),
         ("line = 3", "at = 'close a'", "more than once"),

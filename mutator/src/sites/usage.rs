@@ -36,7 +36,8 @@ impl<'w> Node<'w> {
     pub fn can_be_skipped(self) -> bool {
         self.child(0).is_some_and(|place| {
             let declaration = place.binding().and_then(Node::parent);
-            let is_first_value = declaration.is_some_and(|it| it.is(Kind::Let) && it.child(1).is_none());
+            let is_first_value =
+                declaration.is_some_and(|it| it.is(Kind::Let) && it.child(1).is_none());
             !is_first_value && !was_moved(place, self) && !place.is(Kind::Tuple)
         })
     }
@@ -186,4 +187,3 @@ fn was_moved(place: Node<'_>, assignment: Node<'_>) -> bool {
                 .is_some_and(|block| block.contains(used))
     })
 }
-

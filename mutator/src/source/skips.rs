@@ -42,10 +42,7 @@ impl SourceFile {
         let is_text = self
             .all_nodes()
             .any(|node| node.is(Kind::Literal) && node.range().contains(&marker));
-        if is_text
-            || before.ends_with('/')
-            || self.is_test_code(marker)
-        {
+        if is_text || before.ends_with('/') || self.is_test_code(marker) {
             return None;
         }
         let rest = self.text[marker + MARKER.len()..]

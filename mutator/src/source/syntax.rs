@@ -260,7 +260,11 @@ impl<'w> Node<'w> {
     pub fn separator(self) -> String {
         let start = self.range().start;
         let before = &self.file.text[self.file.line_start(start)..start];
-        if before.trim_start().is_empty() { format!("\n{before}") } else { " ".to_owned() }
+        if before.trim_start().is_empty() {
+            format!("\n{before}")
+        } else {
+            " ".to_owned()
+        }
     }
 
     /// The text without white space, to compare code whatever its layout.

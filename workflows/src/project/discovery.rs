@@ -7,7 +7,7 @@ use std::{panic, thread};
 
 use mutate_harness::check_interrupt;
 use mutate_model::{CoreInventory, Inventory, RunDetails, Settings};
-use mutate_operators::{DiscoverError, Discovery, Target};
+use mutate_operators::{DiscoverError, DiscoverOptions, Discovery, Target};
 
 use super::Project;
 use crate::error::{Error, Result};
@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 const CORE_FLAG: &str = "--core=";
 
 type Reader<Answer> =
-    fn(&Path, &[Target], &Settings, &[String]) -> std::result::Result<Answer, DiscoverError>;
+    fn(&Path, &[Target], &Settings, &DiscoverOptions) -> std::result::Result<Answer, DiscoverError>;
 
 impl Project {
     /// Names the core in place of the settings. Each path or glob is absolute, or starts at the
@@ -61,20 +61,13 @@ impl Project {
 
     /// Every mutant of `packages`, or of those that the settings choose if that is empty.
     pub(crate) fn discover(&self, packages: &[String]) -> Result<Discovery> {
-        let mut discovery = self.read_source(packages, |root, targets, settings, _| {
-            mutate_operators::discover(root, targets, settings)
-        })?;
+        let mut discovery = self.read_source(packages, mutate_operators::discover_with)?;
         discovery.warnings.extend(self.packages_passed_over());
         Ok(discovery)
     }
 
     pub(crate) fn inventory(&self) -> Result<(Inventory, CoreInventory)> {
-        self.read_source(&[], |root, targets, settings, _| {
-            Ok((
-                mutate_operators::inventory(root, targets, settings)?,
-                CoreInventory::default(),
-            ))
-        })
+        self.read_source(&[], mutate_operators::inventory_with)
     }
 
     /// Warnings about packages whose source is not read.
@@ -111,7 +104,8 @@ impl Project {
             (names.try_for_each(|name| self.check_package(name))).map_err(Error::BadRequest)?;
             settings.packages = packages.to_vec();
         }
-        let options = match self.core_flag.is_empty() {
+        let mut options = DiscoverOptions::default();
+        options.core = match self.core_flag.is_empty() {
             true => self.settings.core.clone(),
             false => self.core_flag.clone(),
         };

@@ -137,7 +137,7 @@ impl Run<'_> {
             accepted: None,
             standing: Default::default(),
         });
-        result.update_advisory(false);
+        result.update_advisory(self.discovery.core().named);
         Ok(result)
     }
 
@@ -161,6 +161,7 @@ impl Run<'_> {
             shard: options.filter.shard,
             ..RunInfo::default()
         });
+        run.core = Some(self.discovery.core().clone());
         run.partial = self.selector.is_partial();
         run
     }

@@ -66,13 +66,19 @@ impl<'w> Fault<'w> {
     /// Says that the fault does what replacing `node` by `text` would, so that only one of the two is kept.
     #[must_use]
     pub fn same_as(self, node: Node<'w>, text: &str) -> Self {
-        Self { equivalent: Some((node, text.to_owned())), ..self }
+        Self {
+            equivalent: Some((node, text.to_owned())),
+            ..self
+        }
     }
 
     /// Offers a switch that copies less than the whole `match`.
     #[must_use]
     pub fn arm_switch(self, switch: ArmSwitch) -> Self {
-        Self { arm_switch: Some(switch), ..self }
+        Self {
+            arm_switch: Some(switch),
+            ..self
+        }
     }
 
     /// Adds what a reviewer should know.
@@ -122,10 +128,16 @@ impl<'w> Fault<'w> {
     /// Adds a statement at the end of a block whose value is `()`.
     #[must_use]
     pub fn append(self, block: Node<'w>, statement: &str) -> Self {
-        let Some(last) = block.last_child() else { return self };
+        let Some(last) = block.last_child() else {
+            return self;
+        };
         let (end, gap) = (last.range().end, last.separator());
         if last.text().ends_with(';') || last.unwrapped().is_block_like() {
-            Self { is_insertion: true, ..self }.splice(block, end..end, format!("{gap}{statement}"))
+            Self {
+                is_insertion: true,
+                ..self
+            }
+            .splice(block, end..end, format!("{gap}{statement}"))
         } else {
             self.splice(block, end..end, format!(";{gap}{statement}"))
         }

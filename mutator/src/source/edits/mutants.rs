@@ -20,6 +20,8 @@ pub struct Mutants<'w> {
     seen: HashSet<(usize, Edit)>,
     /// Each node that a fault replaces, with what it becomes.
     replacements: HashSet<(Node<'w>, String)>,
+    /// The reads of a field that a named fault turns to the other operand.
+    lost_fields: HashSet<Node<'w>>,
 }
 
 impl<'w> Mutants<'w> {
@@ -29,11 +31,19 @@ impl<'w> Mutants<'w> {
             faults: Vec::new(),
             seen: HashSet::new(),
             replacements: HashSet::new(),
+            lost_fields: HashSet::new(),
         }
     }
 
     pub fn add(&mut self, operator: &'static str, fault: Fault<'w>) -> Result<(), DiscoverError> {
         self.replacements.extend(fault.replacement());
+        if fault.variant.starts_with("field-") {
+            let reads = fault
+                .changes
+                .iter()
+                .filter_map(|(operand, _)| operand.parent());
+            self.lost_fields.extend(reads);
+        }
         self.push(operator, fault);
         if self.faults.len() > limits::MUTANTS {
             return Err(DiscoverError::TooManyMutants);
@@ -47,7 +57,12 @@ impl<'w> Mutants<'w> {
             let predicates = predicates_over(&fault.function.file, &fault.extent());
             predicates.iter().any(|it| it == "debug_assertions")
         };
-        let is_new = fault.replacement().is_none_or(|it| self.replacements.insert(it));
+        let loses_the_same_field =
+            (fault.equivalent.iter()).any(|(lost, _)| self.lost_fields.contains(&lost.peeled()));
+        let is_new = !loses_the_same_field
+            && fault
+                .replacement()
+                .is_none_or(|it| self.replacements.insert(it));
         if is_new && !is_assertion() {
             self.push(operator, fault);
         }
@@ -70,7 +85,10 @@ impl<'w> Mutants<'w> {
     }
 
     /// As [`finish`](Self::finish), and tells `on_arm_switch` of each mutant that has one.
-    pub fn finish_with(mut self, mut on_arm_switch: impl FnMut(MutantId, ArmSwitch)) -> (Vec<Mutant>, BTreeMap<String, String>) {
+    pub fn finish_with(
+        mut self,
+        mut on_arm_switch: impl FnMut(MutantId, ArmSwitch),
+    ) -> (Vec<Mutant>, BTreeMap<String, String>) {
         self.faults
             .sort_by_key(|(_, fault, site)| (&site.file.path, fault.extent().start));
         let mut ordinals = HashMap::new();
@@ -102,7 +120,11 @@ impl<'w> Mutants<'w> {
             if let Some(switch) = &fault.arm_switch {
                 on_arm_switch(mutant.id.clone(), switch.clone());
             }
-            mutants.push(Mutant { body_hash, site_hash, ..mutant });
+            mutants.push(Mutant {
+                body_hash,
+                site_hash,
+                ..mutant
+            });
             sources
                 .entry(site.file.path.clone())
                 .or_insert_with(|| site.file.text.clone());
@@ -148,12 +170,21 @@ impl<'w> Fault<'w> {
         let (original, text) = (node.compact(), text.split_whitespace().collect::<String>());
         let text = text.trim_matches(['{', '}', '(', ')']);
         let live = match text.strip_prefix("iffalse{") {
-            Some(dead) => dead.rsplit_once("}else{").filter(|(it, _)| *it == original).map_or("", |(_, live)| live),
+            Some(dead) => dead
+                .rsplit_once("}else{")
+                .filter(|(it, _)| *it == original)
+                .map_or("", |(_, live)| live),
             None if text.starts_with("false&&") || text.ends_with("&&false") => "false",
             None if text.starts_with("true||") || text.ends_with("||true") => "true",
-            None => text.strip_prefix("iftrue{").and_then(|it| it.split_once("}else{")).map_or(text, |(live, _)| live),
+            None => text
+                .strip_prefix("iftrue{")
+                .and_then(|it| it.split_once("}else{"))
+                .map_or(text, |(live, _)| live),
         };
-        Some((node.unwrapped(), live.trim_end_matches(['(', ')']).to_owned()))
+        Some((
+            node.unwrapped(),
+            live.trim_end_matches(['(', ')']).to_owned(),
+        ))
     }
 
     /// The fault as a mutant that is only judged, never listed or reviewed, and so needs no hashes.
@@ -164,7 +195,11 @@ impl<'w> Fault<'w> {
     fn switch(&self, site: Node<'w>) -> Option<Switch> {
         let around = switch::choose(self.function, site).filter(|_| !self.needs_own_build)?;
         Some(match self.is_insertion {
-            true => Switch { range: self.extent(), kind: SwitchKind::Statement, ..around },
+            true => Switch {
+                range: self.extent(),
+                kind: SwitchKind::Statement,
+                ..around
+            },
             false => around,
         })
     }

@@ -60,7 +60,9 @@ fn string_value(meta: &Meta) -> Option<String> {
 
 /// Each condition under which the code is compiled.
 pub(super) fn predicates(attributes: &[Attribute]) -> impl Iterator<Item = String> {
-    attributes.iter().flat_map(|attribute| predicates_of(&attribute.meta))
+    attributes
+        .iter()
+        .flat_map(|attribute| predicates_of(&attribute.meta))
 }
 
 /// `cfg_attr(a, cfg(b))` asks for `b` only where `a` holds.
@@ -71,11 +73,23 @@ fn predicates_of(meta: &Meta) -> Vec<String> {
     if list.path.is_ident("cfg") {
         return vec![list.tokens.to_string()];
     }
-    let mut tokens = list.tokens.clone().into_iter().filter(|_| list.path.is_ident("cfg_attr"));
-    let condition: TokenStream = tokens.by_ref().take_while(|token| token.to_string() != ",").collect();
+    let mut tokens = list
+        .tokens
+        .clone()
+        .into_iter()
+        .filter(|_| list.path.is_ident("cfg_attr"));
+    let condition: TokenStream = tokens
+        .by_ref()
+        .take_while(|token| token.to_string() != ",")
+        .collect();
     let inner = Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens.collect());
-    let inner = inner.into_iter().flatten().flat_map(|meta| predicates_of(&meta));
-    inner.map(|predicate| format!("any(not({condition}), {predicate})")).collect()
+    let inner = inner
+        .into_iter()
+        .flatten()
+        .flat_map(|meta| predicates_of(&meta));
+    inner
+        .map(|predicate| format!("any(not({condition}), {predicate})"))
+        .collect()
 }
 
 /// The value of `#[path]`.

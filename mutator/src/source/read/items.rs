@@ -12,8 +12,8 @@ use super::attributes;
 use super::builder::Builder;
 use super::modules::{Module, ModuleDeclaration};
 use crate::source::{
-    Field, Function, Kind, Parameter, Passing, SourceFile, TraitImpl, Ty, TypeDef, TypeKind, UnreadFile,
-    Variant,
+    Field, Function, Kind, Parameter, Passing, SourceFile, TraitImpl, Ty, TypeDef, TypeKind,
+    UnreadFile, Variant,
 };
 
 /// What one file declares.

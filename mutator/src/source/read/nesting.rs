@@ -28,7 +28,15 @@ struct Level {
 
 impl Level {
     fn new(tokens: TokenStream, outer: usize) -> Self {
-        Self { tokens: tokens.into_iter(), outer, depth: outer, previous: None, open_angles: 0, in_parameters: false, is_after_operator: false }
+        Self {
+            tokens: tokens.into_iter(),
+            outer,
+            depth: outer,
+            previous: None,
+            open_angles: 0,
+            in_parameters: false,
+            is_after_operator: false,
+        }
     }
 
     fn end_element(&mut self) {
@@ -38,11 +46,14 @@ impl Level {
     fn count(&mut self, token: &TokenTree) {
         let previous = self.previous.replace(token.clone());
         let follows = |wanted: char| matches!(&previous, Some(TokenTree::Punct(it)) if it.as_char() == wanted);
-        let follows_block = matches!(&previous, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace);
+        let follows_block =
+            matches!(&previous, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace);
         let follows_number = matches!(previous, Some(TokenTree::Literal(_)));
         let was_in_parameters = self.in_parameters;
         let follows_operand = match &previous {
-            Some(TokenTree::Ident(word)) => !is_nesting_keyword(word) && word != "async" && word != "static",
+            Some(TokenTree::Ident(word)) => {
+                !is_nesting_keyword(word) && word != "async" && word != "static"
+            }
             Some(TokenTree::Punct(_)) => follows('?'),
             other => other.is_some(),
         };
@@ -68,7 +79,9 @@ impl Level {
                         // `1 << 4` opens nothing, but `A<<B as C>::D, …>` does.
                         '<' if follows_number || is_doubled => {}
                         '<' => self.open_angles += 1,
-                        '>' if !follows('-') => self.open_angles = self.open_angles.saturating_sub(1),
+                        '>' if !follows('-') => {
+                            self.open_angles = self.open_angles.saturating_sub(1)
+                        }
                         _ => {}
                     }
                     self.is_after_operator = follows_operand && !was_in_parameters;

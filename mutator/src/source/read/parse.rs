@@ -26,7 +26,10 @@ pub(super) fn read(module: &Module) -> Result<Option<Items>, UnreadFile> {
             let mut items = items::collect(&syntax, &text, module);
             if let Some(items) = &mut items {
                 let skipped = |error: syn::Error| {
-                    problem(error.span().start().line.max(1), format!("the item here does not parse: {error}"))
+                    problem(
+                        error.span().start().line.max(1),
+                        format!("the item here does not parse: {error}"),
+                    )
                 };
                 items.unread = errors.into_iter().map(skipped).collect();
             }
@@ -136,4 +139,3 @@ fn without_preamble(text: &str) -> Cow<'_, str> {
         preamble => Cow::Owned(" ".repeat(preamble) + code),
     }
 }
-

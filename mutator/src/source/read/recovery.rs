@@ -14,14 +14,19 @@ fn keep_parsable(
     enclose: &dyn Fn(TokenStream) -> TokenStream,
     errors: &mut Vec<syn::Error>,
 ) -> TokenStream {
-    let error_in = |item: &[TokenTree]| syn::parse2::<syn::File>(enclose(item.iter().cloned().collect())).err();
+    let error_in = |item: &[TokenTree]| {
+        syn::parse2::<syn::File>(enclose(item.iter().cloned().collect())).err()
+    };
     let mut kept = TokenStream::new();
     for item in split(items) {
         let Some(error) = error_in(&item) else {
             kept.extend(item);
             continue;
         };
-        let is = |keyword: &str| item.iter().any(|it| matches!(it, TokenTree::Ident(word) if word == keyword));
+        let is = |keyword: &str| {
+            item.iter()
+                .any(|it| matches!(it, TokenTree::Ident(word) if word == keyword))
+        };
         let holds_items = !is("fn") && (is("mod") || is("impl") || is("trait"));
         match item.split_last() {
             Some((TokenTree::Group(body), head)) if holds_items => {
@@ -56,5 +61,8 @@ fn split(items: TokenStream) -> Vec<Vec<TokenTree>> {
         },
         _ => true,
     };
-    tokens.chunk_by(belong_together).map(<[TokenTree]>::to_vec).collect()
+    tokens
+        .chunk_by(belong_together)
+        .map(<[TokenTree]>::to_vec)
+        .collect()
 }

@@ -7,12 +7,18 @@ use super::{Body, given_value, quoted, wrapped_value};
 pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> {
     let fault = |other: String| {
         let says = format!("{} becomes {}", quoted(node.text()), quoted(&other));
-        let what = node.parent().filter(|it| it.is(Kind::FieldValue)).unwrap_or(node);
-        body.fault("wide-answer", node, what.label(), says).overrule(node, &other)
+        let what = node
+            .parent()
+            .filter(|it| it.is(Kind::FieldValue))
+            .unwrap_or(node);
+        body.fault("wide-answer", node, what.label(), says)
+            .overrule(node, &other)
     };
     let others = match node.text().parse::<bool>() {
         Ok(value) => flipped(body, node, value).into_iter().collect(),
-        Err(_) if body.results.contains(&node) && !body.analyzer.is_anything(node) => other_results(body, node),
+        Err(_) if body.results.contains(&node) && !body.analyzer.is_anything(node) => {
+            other_results(body, node)
+        }
         Err(_) => least_for_top(body, node).into_iter().collect(),
     };
     others.into_iter().map(fault).collect()
@@ -32,7 +38,9 @@ fn is_whole_branch(value: Node<'_>) -> bool {
     let mut outward = value.ancestors();
     let branch = outward.find(|it| !matches!(it.kind(), Kind::Return | Kind::Statement));
     let choice = branch.and_then(Node::parent).filter(|it| it.is(Kind::If));
-    choice.and_then(Node::condition).is_some_and(|test| test.all(Kind::LetCondition).next().is_none())
+    choice
+        .and_then(Node::condition)
+        .is_some_and(|test| test.all(Kind::LetCondition).next().is_none())
 }
 
 fn flipped<'w>(body: &Body<'_, 'w>, literal: Node<'w>, value: bool) -> Option<String> {
@@ -65,7 +73,9 @@ fn other_results<'w>(body: &Body<'_, 'w>, result: Node<'w>) -> Vec<String> {
         }
         // These have faults of their own parts.
         "&&" | "||" | "any" | "all" => &[],
-        _ if output.is("bool") && (result.is_call() || result.is(Kind::Binary) || result.is(Kind::Unary)) => {
+        _ if output.is("bool")
+            && (result.is_call() || result.is(Kind::Binary) || result.is(Kind::Unary)) =>
+        {
             let is_in_arm = result.enclosing(Kind::Arm).is_some();
             match body.safe_answer {
                 Some(true) => &["false"],
@@ -75,11 +85,18 @@ fn other_results<'w>(body: &Body<'_, 'w>, result: Node<'w>) -> Vec<String> {
             }
         }
         // A function whose one result is computed finds nothing.
-        name if result.is(Kind::MethodCall) && body.results.len() == 1 && !name.starts_with("get") => match output.name.as_str() {
-            "Option" => &["None"],
-            "Vec" | "HashSet" | "BTreeSet" if output.passing == Passing::Owned => &["Default::default()"],
-            _ => &[],
-        },
+        name if result.is(Kind::MethodCall)
+            && body.results.len() == 1
+            && !name.starts_with("get") =>
+        {
+            match output.name.as_str() {
+                "Option" => &["None"],
+                "Vec" | "HashSet" | "BTreeSet" if output.passing == Passing::Owned => {
+                    &["Default::default()"]
+                }
+                _ => &[],
+            }
+        }
         _ => &[],
     };
     others.iter().map(|&other| other.to_owned()).collect()
@@ -90,7 +107,8 @@ fn least_for_top<'w>(body: &Body<'_, 'w>, value: Node<'w>) -> Option<String> {
     let holder = value.parent()?;
     let is_callee = holder.is(Kind::Call) && holder.child(0) == Some(value);
     let is_compared = holder.is(Kind::Binary) || holder.is(Kind::Reference);
-    let is_constant = matches!(value.kind(), Kind::Path | Kind::Call) && wrapped_value(value).is_none();
+    let is_constant =
+        matches!(value.kind(), Kind::Path | Kind::Call) && wrapped_value(value).is_none();
     (is_constant && !is_callee && !is_compared && body.analyzer.is_anything(value))
         .then(|| body.analyzer.nothing_like(value))?
 }

@@ -17,9 +17,16 @@ pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> 
             let pattern = node.children().find(|part| part.is_pattern());
             let lose = |case: Node<'w>| {
                 let says = format!("{} no longer matches", quoted(case.text()));
-                without_alternative(body.fault("wide-alternative", node, name_of(case), says), case)
+                without_alternative(
+                    body.fault("wide-alternative", node, name_of(case), says),
+                    case,
+                )
             };
-            pattern.into_iter().flat_map(alternatives).map(lose).collect()
+            pattern
+                .into_iter()
+                .flat_map(alternatives)
+                .map(lose)
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -41,7 +48,10 @@ impl<'b, 'a, 'w> Table<'b, 'a, 'w> {
     fn new(body: &'b Body<'a, 'w>, node: Node<'w>) -> Self {
         let catch_all = node.arms().last().filter(|arm| {
             let is_open = |part: Node<'_>| {
-                matches!(part.kind(), Kind::Wildcard | Kind::Binding | Kind::TuplePattern)
+                matches!(
+                    part.kind(),
+                    Kind::Wildcard | Kind::Binding | Kind::TuplePattern
+                )
             };
             arm.condition().is_none() && arm.child(0).is_some_and(|it| it.walk().all(is_open))
         });
@@ -69,14 +79,18 @@ impl<'b, 'a, 'w> Table<'b, 'a, 'w> {
             return Some("{}".to_owned());
         }
         let (body, analyzer) = (self.body, self.body.analyzer);
-        let usable = self.catch_all.and_then(Node::body).map(Node::unwrapped).filter(|value| {
-            let is_outer = |local: Node<'w>| !self.node.contains(local);
-            !value.is_panic()
-                && !value.is(Kind::Block)
-                && !body.is_conservative(*value)
-                && value.text().len() <= COPIED_BYTES
-                && value.walk().filter_map(Node::binding).all(is_outer)
-        });
+        let usable = self
+            .catch_all
+            .and_then(Node::body)
+            .map(Node::unwrapped)
+            .filter(|value| {
+                let is_outer = |local: Node<'w>| !self.node.contains(local);
+                !value.is_panic()
+                    && !value.is(Kind::Block)
+                    && !body.is_conservative(*value)
+                    && value.text().len() <= COPIED_BYTES
+                    && value.walk().filter_map(Node::binding).all(is_outer)
+            });
         let values = || self.node.arms().filter_map(Node::body).map(Node::unwrapped);
         let is_empty = |value: &Node<'w>| {
             let inner = wrapped_value(*value).unwrap_or(*value);
@@ -115,7 +129,8 @@ impl<'b, 'a, 'w> Table<'b, 'a, 'w> {
             let (Some(pattern), Some(value)) = (arm.child(0), arm.body()) else {
                 continue;
             };
-            let shadows = |local: Node<'w>| default.split(is_not_in_a_name).any(|it| it == local.name());
+            let shadows =
+                |local: Node<'w>| default.split(is_not_in_a_name).any(|it| it == local.name());
             if does_nothing(value)
                 || !self.body.nodes.contains(&value)
                 || value.unwrapped().text() == default
@@ -143,7 +158,13 @@ impl<'b, 'a, 'w> Table<'b, 'a, 'w> {
         faults
     }
 
-    fn fault(&self, variant: &'static str, case: Node<'w>, subject: &str, outcome: &str) -> Fault<'w> {
+    fn fault(
+        &self,
+        variant: &'static str,
+        case: Node<'w>,
+        subject: &str,
+        outcome: &str,
+    ) -> Fault<'w> {
         let says = match outcome {
             "{}" => format!("{subject} does nothing"),
             _ if self.is_jump(outcome) => format!("{subject} only does {}", quoted(outcome)),
@@ -162,12 +183,25 @@ impl<'b, 'a, 'w> Table<'b, 'a, 'w> {
     fn lose_alternative(&self, arm: Node<'w>, case: Node<'w>, default: &str) -> Option<Fault<'w>> {
         let (pattern, value) = (arm.child(0)?, arm.body()?);
         let subject = format!("the case {}", quoted(case.text()));
-        let mut fault = without_alternative(self.fault("wide-alternative", case, &subject, default), case);
-        let whole = top_level(pattern).into_iter().find(|it| it.contains(case))?;
-        let group = case.parent().filter(|group| *group != pattern).unwrap_or(case);
+        let mut fault = without_alternative(
+            self.fault("wide-alternative", case, &subject, default),
+            case,
+        );
+        let whole = top_level(pattern)
+            .into_iter()
+            .find(|it| it.contains(case))?;
+        let group = case
+            .parent()
+            .filter(|group| *group != pattern)
+            .unwrap_or(case);
         let (start, end) = (whole.range().start, whole.range().end);
         let text = &arm.file().text;
-        let alone = [&text[start..group.range().start], case.text(), &text[group.range().end..end]].concat();
+        let alone = [
+            &text[start..group.range().start],
+            case.text(),
+            &text[group.range().end..end],
+        ]
+        .concat();
         let falls_through = self.catch_all.and_then(Node::body).is_some_and(|rest| {
             rest.unwrapped().text() == default || (self.is_unit && does_nothing(rest))
         });
@@ -175,7 +209,10 @@ impl<'b, 'a, 'w> Table<'b, 'a, 'w> {
             let end = value.range().end;
             let has_comma = text[end..].trim_start().starts_with(',');
             let gap = arm.separator();
-            let own_arm = format!(",{gap}{alone} => {default}{}", if has_comma { "" } else { "," });
+            let own_arm = format!(
+                ",{gap}{alone} => {default}{}",
+                if has_comma { "" } else { "," }
+            );
             fault = fault.splice(self.node, end..end, own_arm);
         }
         // An arm put before this one does the same, provided that no other pattern takes the case.
@@ -215,7 +252,11 @@ fn head(pattern: Node<'_>) -> &str {
     let text = pattern.text();
     match pattern.kind() {
         // A constant, as its capitals show, may equal any other case.
-        Kind::VariantPattern if pattern.qualifier().is_some() || text.contains(char::is_lowercase) => pattern.name(),
+        Kind::VariantPattern
+            if pattern.qualifier().is_some() || text.contains(char::is_lowercase) =>
+        {
+            pattern.name()
+        }
         Kind::OtherPattern if pattern.name() == "&" => pattern.child(0).map_or("", head),
         Kind::OtherPattern if text.starts_with('"') => text,
         _ => "",
@@ -224,12 +265,15 @@ fn head(pattern: Node<'_>) -> &str {
 
 fn are_disjoint(one: Node<'_>, other: Node<'_>) -> bool {
     let (first, second) = (head(one), head(other));
-    let is_positional = |pattern: Node<'_>| !pattern.text().contains("..") && !pattern.text().contains('{');
+    let is_positional =
+        |pattern: Node<'_>| !pattern.text().contains("..") && !pattern.text().contains('{');
     let mut parts = one.children().zip(other.children());
     !first.is_empty()
         && !second.is_empty()
         && (first != second
-            || (is_positional(one) && is_positional(other) && parts.any(|(a, b)| are_disjoint(a, b))))
+            || (is_positional(one)
+                && is_positional(other)
+                && parts.any(|(a, b)| are_disjoint(a, b))))
 }
 
 /// The innermost variant or the literal of a pattern's first alternative, for an id.

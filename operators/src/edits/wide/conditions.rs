@@ -11,13 +11,18 @@ pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> 
         (Kind::If, _) => forced(body, node.condition(), &if_outcomes(body, node)),
         (Kind::Let, _) => forced(body, stored_test(node), &[false, true]),
         (Kind::Arm, _) => forced(body, node.condition(), &[true]),
-        (Kind::MethodCall, "filter" | "take_while" | "skip_while") => forced(body, predicate(node), &[false, true]),
+        (Kind::MethodCall, "filter" | "take_while" | "skip_while") => {
+            forced(body, predicate(node), &[false, true])
+        }
         (Kind::MethodCall, "retain") => forced(body, predicate(node), &[false]),
         (Kind::MethodCall, "any" | "all") if node.arguments().count() == 1 => {
             let other = if node.name() == "any" { "all" } else { "any" };
             let items = node.receiver().map_or("", Node::label);
             let says = format!("`{}` over `{items}` becomes `{other}`", node.name());
-            vec![body.fault("wide-quantifier", node, items, says).rename(node, other)]
+            vec![
+                body.fault("wide-quantifier", node, items, says)
+                    .rename(node, other),
+            ]
         }
         _ => Vec::new(),
     }
@@ -32,17 +37,33 @@ fn predicate(call: Node<'_>) -> Option<Node<'_>> {
 /// The value of a local that is tested more than once, or is a flag that starts from a test.
 fn stored_test(declaration: Node<'_>) -> Option<Node<'_>> {
     let (local, value) = (declaration.child(0)?, declaration.child(1)?);
-    let is_tested = |used: Node<'_>| used.parent().is_some_and(|it| it.condition() == Some(used) || matches!(it.name(), "&&" | "||"));
-    let is_plain = (value.is_call() || value.is(Kind::Binary)) && !matches!(value.name(), "&&" | "||");
-    (is_plain && local.is(Kind::Binding) && local.uses().nth(1).is_some() && local.uses().any(is_tested)).then_some(value)
+    let is_tested = |used: Node<'_>| {
+        used.parent()
+            .is_some_and(|it| it.condition() == Some(used) || matches!(it.name(), "&&" | "||"))
+    };
+    let is_plain =
+        (value.is_call() || value.is(Kind::Binary)) && !matches!(value.name(), "&&" | "||");
+    (is_plain
+        && local.is(Kind::Binding)
+        && local.uses().nth(1).is_some()
+        && local.uses().any(is_tested))
+    .then_some(value)
 }
 
 fn lost_parts<'w>(body: &Body<'_, 'w>, chain: Node<'w>) -> Vec<Fault<'w>> {
     let is_conjunction = chain.name() == "&&";
     let mut outward = std::iter::once(chain).chain(chain.ancestors());
     let whole = outward.find(|part| part.parent().is_none_or(|it| !it.is(Kind::Binary)));
-    if is_conjunction && whole.and_then(Node::parent).is_some_and(|it| it.is(Kind::While)) {
+    if is_conjunction
+        && whole
+            .and_then(Node::parent)
+            .is_some_and(|it| it.is(Kind::While))
+    {
         // The loop would run on past its end.
+        return Vec::new();
+    }
+    // To drop a conjunct makes the answer true more often, and a disjunct less often.
+    if body.safe_answer == Some(is_conjunction) && body.is_part_of_result(chain) {
         return Vec::new();
     }
     let can_go = |part: &Node<'w>| {
@@ -70,13 +91,19 @@ fn if_outcomes<'w>(body: &Body<'_, 'w>, choice: Node<'w>) -> Vec<bool> {
     let (always, never) = match choice.else_branch() {
         Some(otherwise) => (
             !otherwise.is(Kind::If) && !body.is_conservative(then) && body.nodes.contains(&then),
-            !body.is_conservative(otherwise) && !(is_shortcut && !body.is_conservative(then)) && body.nodes.contains(&otherwise),
+            !body.is_conservative(otherwise)
+                && !(is_shortcut && !body.is_conservative(then))
+                && body.nodes.contains(&otherwise),
         ),
         None if then.diverges() => {
             let nearest = choice.ancestors().find(|outer| outer.is_loop());
-            let ends_a_loop = given_value(then).is(Kind::Break) && nearest.is_some_and(|it| it.is(Kind::Loop));
+            let ends_a_loop =
+                given_value(then).is(Kind::Break) && nearest.is_some_and(|it| it.is(Kind::Loop));
             let is_conservative = body.is_conservative(then);
-            (!is_conservative, is_conservative || !(is_shortcut || ends_a_loop))
+            (
+                !is_conservative,
+                is_conservative || !(is_shortcut || ends_a_loop),
+            )
         }
         None => {
             // The fault that skips a lone statement already covers a branch that is never taken.
@@ -92,7 +119,10 @@ fn if_outcomes<'w>(body: &Body<'_, 'w>, choice: Node<'w>) -> Vec<bool> {
         }
     };
     let outcomes = [(false, never), (true, always)].into_iter();
-    outcomes.filter(|(_, is_wanted)| *is_wanted).map(|(value, _)| value).collect()
+    outcomes
+        .filter(|(_, is_wanted)| *is_wanted)
+        .map(|(value, _)| value)
+        .collect()
 }
 
 /// Whether a test only spares work that would come to nothing, or keeps a walk from running in circles.
@@ -101,13 +131,22 @@ fn is_shortcut<'w>(body: &Body<'_, 'w>, test: Node<'w>) -> bool {
     let is_simple = !matches!(asked.name(), "&&" | "||");
     matches!(asked.name(), "is_empty" | "ptr_eq" | "insert")
         || asked.compact().contains("ptr::eq")
-        || (is_simple && asked.names().any(|name| is_visited_set(name) || body.has(WordList::Changed, name)))
+        || (is_simple
+            && asked
+                .names()
+                .any(|name| is_visited_set(name) || body.has(WordList::Changed, name)))
 }
 
 fn forced<'w>(body: &Body<'_, 'w>, test: Option<Node<'w>>, values: &[bool]) -> Vec<Fault<'w>> {
     let can_be_forced = |test: &Node<'w>| {
-        let binds = test.operands_of("&&").iter().any(|part| part.is(Kind::LetCondition));
-        !binds && !test.is(Kind::Literal) && test.name() != "cfg" && !test.name().starts_with(char::is_uppercase)
+        let binds = test
+            .operands_of("&&")
+            .iter()
+            .any(|part| part.is(Kind::LetCondition));
+        !binds
+            && !test.is(Kind::Literal)
+            && test.name() != "cfg"
+            && !test.name().starts_with(char::is_uppercase)
     };
     let Some(test) = test.filter(can_be_forced) else {
         return Vec::new();
@@ -143,6 +182,8 @@ fn has_effects<'w>(body: &Body<'_, 'w>, test: Node<'w>) -> bool {
 
 /// What a test asks, for an id.
 fn subject(test: Node<'_>) -> &str {
-    let asked = test.walk().find(|part| part.is_call() || part.is(Kind::Field));
+    let asked = test
+        .walk()
+        .find(|part| part.is_call() || part.is(Kind::Field));
     asked.map_or(test.label(), Node::name)
 }

@@ -38,18 +38,35 @@ const NAMES_READ: usize = 12;
 /// By the function's role, else by the words of the site, of its case and of the function's name.
 pub(super) fn operator<'w>(body: &Body<'_, 'w>, fault: &Fault<'w>, site: Node<'w>) -> &'static str {
     let (analyzer, function) = (body.analyzer, body.function);
-    let of_operation = OF_OPERATIONS.iter().find(|(kind, _)| analyzer.operation_kind(function) == Some(*kind));
-    let of_name = |name: &str| OF_WORDS.iter().find(|(list, _)| body.has(*list, name)).map(|(_, it)| *it);
-    let head = if site.is_loop() || site.is(Kind::If) { site.child(usize::from(site.is(Kind::For))) } else { None };
+    let of_operation = OF_OPERATIONS.iter().find(|(kind, _)| body.is(*kind));
+    let of_name = |name: &str| {
+        OF_WORDS
+            .iter()
+            .find(|(list, _)| body.has(*list, name))
+            .map(|(_, it)| *it)
+    };
+    let head = if site.is_loop() || site.is(Kind::If) {
+        site.child(usize::from(site.is(Kind::For)))
+    } else {
+        None
+    };
     let names = || head.unwrap_or(site).names().take(NAMES_READ);
     let drives_a_solver = || {
         analyzer.plays(function, RoleKind::Solver)
             && (matches!(site.kind(), Kind::While | Kind::Loop)
-                || names().any(|name| body.has(WordList::Worklist, name) || body.has(WordList::Changed, name)))
+                || names().any(|name| {
+                    body.has(WordList::Worklist, name) || body.has(WordList::Changed, name)
+                }))
     };
-    let is_at_a_limit = || site.is(Kind::If) && names().any(|name| body.has(WordList::Limit, name)) && names().any(|name| body.has(WordList::WorkUnit, name));
+    let is_at_a_limit = || {
+        site.is(Kind::If)
+            && names().any(|name| body.has(WordList::Limit, name))
+            && names().any(|name| body.has(WordList::WorkUnit, name))
+    };
     (of_operation.map(|(_, operator)| *operator))
-        .or_else(|| (fault.variant() == "wide-quantifier" && site.name() == "any").then_some("may-to-must"))
+        .or_else(|| {
+            (fault.variant() == "wide-quantifier" && site.name() == "any").then_some("may-to-must")
+        })
         .or_else(|| is_at_a_limit().then_some("incomplete-as-safe"))
         .or_else(|| drives_a_solver().then_some("fixpoint-early-exit"))
         .or_else(|| of_name(fault.target()))

@@ -3,14 +3,35 @@
 use mutate_mutator::{Analyzer, Function, Kind, Node, WordList};
 
 const PLUMBING_TRAITS: &[&str] = &[
-    "Arbitrary", "Clone", "Debug", "Deserialize", "Display", "Drop", "Error", "FromStr", "Hash", "Serialize",
+    "Arbitrary",
+    "Clone",
+    "Debug",
+    "Deserialize",
+    "Display",
+    "Drop",
+    "Error",
+    "FromStr",
+    "Hash",
+    "Serialize",
 ];
 const OUTPUT_MACROS: &[&str] = &[
     "dbg", "eprint", "eprintln", "error", "info", "print", "println", "warn", "write", "writeln",
 ];
 /// How the names of calls start that change an order, a capacity or text, and never a fact.
 const NEUTRAL_CALLS: &[&str] = &[
-    "dedup", "expect", "flush", "map_err", "ok_or", "push_str", "reserve", "shrink_to", "sort", "with_capacity", "with_context", "write_fmt", "write_str",
+    "dedup",
+    "expect",
+    "flush",
+    "map_err",
+    "ok_or",
+    "push_str",
+    "reserve",
+    "shrink_to",
+    "sort",
+    "with_capacity",
+    "with_context",
+    "write_fmt",
+    "write_str",
 ];
 
 /// Why a whole function gets no wide mutant.
@@ -33,8 +54,10 @@ pub(crate) fn reason_to_leave_out(
         Some("its name says that it prints, logs or asserts")
     } else {
         let names = [&function.name, function.owner_name().unwrap_or_default()];
-        (names.iter().any(|name| words.ends(WordList::Telemetry, name)))
-            .then_some("its name says that it keeps statistics")
+        (names
+            .iter()
+            .any(|name| words.ends(WordList::Telemetry, name)))
+        .then_some("its name says that it keeps statistics")
     }
 }
 
@@ -54,7 +77,10 @@ pub(crate) fn analysis_nodes<'w>(analyzer: &Analyzer<'w>, function: &'w Function
         nodes.push(node);
         let is_message = node.is_call() && (node.name() == "Err" || is_neutral(node));
         let first = waiting.len();
-        waiting.extend(node.children().take(if is_message { 1 } else { usize::MAX }));
+        waiting.extend(
+            node.children()
+                .take(if is_message { 1 } else { usize::MAX }),
+        );
         waiting[first..].reverse();
     }
     nodes
@@ -62,7 +88,10 @@ pub(crate) fn analysis_nodes<'w>(analyzer: &Analyzer<'w>, function: &'w Function
 
 fn is_neutral(call: Node<'_>) -> bool {
     let checks = call.name().starts_with("expect_");
-    !checks && NEUTRAL_CALLS.iter().any(|name| call.name().starts_with(name))
+    !checks
+        && NEUTRAL_CALLS
+            .iter()
+            .any(|name| call.name().starts_with(name))
 }
 
 fn is_incidental<'w>(analyzer: &Analyzer<'w>, node: Node<'w>) -> bool {
@@ -91,7 +120,10 @@ fn is_incidental<'w>(analyzer: &Analyzer<'w>, node: Node<'w>) -> bool {
                     || node.receiver().is_some_and(is_statistics))
         }
         Kind::Block => {
-            let mut steps = node.children().filter(|step| !step.is(Kind::Let)).peekable();
+            let mut steps = node
+                .children()
+                .filter(|step| !step.is(Kind::Let))
+                .peekable();
             steps.peek().is_some() && steps.all(incidental)
         }
         Kind::If => {

@@ -6,7 +6,22 @@ use super::{Body, quoted};
 
 /// Methods that give an iterator, on which `skip` can be called as it is.
 const ITERATORS: &[&str] = &[
-    "chain", "cloned", "copied", "enumerate", "filter", "filter_map", "flat_map", "flatten", "into_iter", "iter", "iter_mut", "keys", "rev", "skip", "values", "zip",
+    "chain",
+    "cloned",
+    "copied",
+    "enumerate",
+    "filter",
+    "filter_map",
+    "flat_map",
+    "flatten",
+    "into_iter",
+    "iter",
+    "iter_mut",
+    "keys",
+    "rev",
+    "skip",
+    "values",
+    "zip",
 ];
 
 pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> {
@@ -18,7 +33,10 @@ pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> 
     };
     let items = node.child(1).filter(|_| node.is(Kind::For));
     let (what, subject) = match items.or(node.condition()) {
-        Some(head) if items.is_some() => (head.label(), format!("the loop over {}", quoted(head.text()))),
+        Some(head) if items.is_some() => (
+            head.label(),
+            format!("the loop over {}", quoted(head.text())),
+        ),
         Some(head) => ("", format!("the loop `while {}", &quoted(head.text())[1..])),
         None => ("", "the loop".to_owned()),
     };
@@ -48,7 +66,9 @@ pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> 
 
 fn without_first(items: Node<'_>) -> String {
     match items.kind() {
-        Kind::MethodCall if ITERATORS.contains(&items.name()) => format!("{}.skip(1)", items.text()),
+        Kind::MethodCall if ITERATORS.contains(&items.name()) => {
+            format!("{}.skip(1)", items.text())
+        }
         Kind::Range => format!("({}).skip(1)", items.text()),
         // Before edition 2021, an array's `into_iter` method borrows it.
         Kind::Array => format!("IntoIterator::into_iter({}).skip(1)", items.text()),
@@ -58,11 +78,21 @@ fn without_first(items: Node<'_>) -> String {
 
 /// `collect`, `fold` and `for_each` are loops too.
 fn consumer<'w>(body: &Body<'_, 'w>, call: Node<'w>) -> Option<Fault<'w>> {
-    let consumes = matches!(call.name(), "collect" | "fold" | "reduce" | "for_each" | "try_for_each");
-    let items = call.receiver().filter(|items| consumes && items.is(Kind::MethodCall))?;
-    let is_foreign = body.analyzer.workspace.resolve(call).is_empty() || ITERATORS.contains(&items.name());
+    let consumes = matches!(
+        call.name(),
+        "collect" | "fold" | "reduce" | "for_each" | "try_for_each"
+    );
+    let items = call
+        .receiver()
+        .filter(|items| consumes && items.is(Kind::MethodCall))?;
+    let is_foreign =
+        body.analyzer.workspace.resolve(call).is_empty() || ITERATORS.contains(&items.name());
     let is_for_text = items.text().contains("format!") || items.text().contains("to_string");
-    let says = format!("`{}` skips the first item of {}", call.name(), quoted(items.text()));
+    let says = format!(
+        "`{}` skips the first item of {}",
+        call.name(),
+        quoted(items.text())
+    );
     (is_foreign && !is_for_text && !items.text().contains("par_")).then(|| {
         let fault = body.fault("wide-first", call, items.label(), says);
         fault.rename(call, format!("skip(1).{}", call.name()))

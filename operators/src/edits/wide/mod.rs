@@ -15,7 +15,7 @@ mod statements;
 use std::collections::HashSet;
 
 pub(crate) use left_out::{analysis_nodes, reason_to_leave_out};
-use mutate_mutator::{Analyzer, Fault, Function, Kind, Node, WordList};
+use mutate_mutator::{Analyzer, Fault, Function, Kind, Node, RoleKind, WordList};
 
 /// The catalogue version that brought the wide tier.
 const SINCE: u32 = 2;
@@ -46,7 +46,10 @@ pub(crate) fn faults<'w>(
         function,
         nodes: nodes.iter().copied().collect(),
         results: function.results().into_iter().collect(),
-        safe_answer: analyzer.careful_answer(function),
+        safe_answer: match analyzer.operation_kind(function) {
+            Some(RoleKind::Order) => Some(false),
+            _ => analyzer.careful_answer(function),
+        },
     };
     let mut faults = Vec::new();
     for shape in SHAPES {
@@ -65,7 +68,7 @@ struct Body<'a, 'w> {
     /// Its code, without logging, statistics and assertions.
     nodes: HashSet<Node<'w>>,
     results: HashSet<Node<'w>>,
-    /// For a query such as `may_alias`, the answer that is always sound.
+    /// For an order, or a query such as `may_alias`, the answer that is always sound.
     safe_answer: Option<bool>,
 }
 
@@ -81,6 +84,19 @@ impl<'w> Body<'_, 'w> {
 
     fn has(&self, list: WordList, name: &str) -> bool {
         self.analyzer.vocabulary.has(list, name)
+    }
+
+    /// Whether the function is this lattice operation.
+    fn is(&self, operation: RoleKind) -> bool {
+        self.analyzer.operation_kind(self.function) == Some(operation)
+    }
+
+    /// Whether a test is a result, or one of the `&&` and `||` parts of one.
+    fn is_part_of_result(&self, test: Node<'w>) -> bool {
+        let outward = test
+            .ancestors()
+            .take_while(|it| it.is(Kind::Paren) || matches!(it.name(), "&&" | "||"));
+        self.results.contains(&outward.last().unwrap_or(test))
     }
 
     /// Whether code gives, or returns, a value that assumes the worst or refuses to answer.
@@ -136,4 +152,3 @@ fn without_operand<'w>(fault: Fault<'w>, binary: Node<'w>, lost: Node<'w>) -> Fa
 fn is_constant(value: Node<'_>) -> bool {
     value.walk().all(|part| part.binding().is_none())
 }
-

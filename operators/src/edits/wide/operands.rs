@@ -9,7 +9,7 @@ use crate::edits::dropping::Combination;
 const SWAPPED_BYTES: usize = 80;
 
 pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> {
-    match node.kind() {
+    let mut faults = match node.kind() {
         Kind::Binary => {
             let bound = comparison(body, node).or_else(|| arithmetic(body, node));
             bound.into_iter().chain(lost_bits(body, node)).collect()
@@ -22,12 +22,18 @@ pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> 
         Kind::Struct => swapped_fields(body, node).into_iter().collect(),
         Kind::Macro | Kind::Array => lost_elements(body, node),
         _ => Vec::new(),
+    };
+    // A meet that loses a side is only less precise.
+    if body.is(RoleKind::Meet) {
+        faults.retain(|fault| fault.variant() != "wide-side");
     }
+    faults
 }
 
 fn side_fault<'w>(body: &Body<'_, 'w>, whole: Node<'w>, lost: Node<'w>) -> Fault<'w> {
     let says = format!("`{}` loses {}", whole.name(), quoted(lost.text()));
     body.fault("wide-side", whole, lost.label(), says)
+        .same_as(lost, "lost")
 }
 
 /// `a | b` or `a & b`. A borrowed operand would not have the type of the result.
@@ -72,14 +78,21 @@ fn lost_sides<'w>(body: &Body<'_, 'w>, call: Node<'w>) -> Vec<Fault<'w>> {
         name => {
             let callee = match analyzer.workspace.resolve(call)[..] {
                 [callee] => Operands::of(callee).filter(|it| it.combines() && !it.ty().is_scalar()),
-                _ => analyzer.called_operation(call),
+                _ => analyzer.called_operation(call).filter(Operands::combines),
             };
             // Either operand of a meet alone is only less precise.
             let refines = callee.is_some_and(|it| analyzer.plays(it.function, RoleKind::Meet));
             let combination = Combination::at(analyzer, body.function, call)
                 .filter(|it| !it.is_in_place && !refines && (callee.is_some() || name == "union"));
-            let lose = |side, lost| combination.as_ref()?.lose(analyzer, side, side_fault(body, call, lost));
-            [lose(Side::Right, right), lose(Side::Left, left)].into_iter().flatten().collect()
+            let lose = |side, lost| {
+                combination
+                    .as_ref()?
+                    .lose(analyzer, side, side_fault(body, call, lost))
+            };
+            [lose(Side::Right, right), lose(Side::Left, left)]
+                .into_iter()
+                .flatten()
+                .collect()
         }
     }
 }
@@ -94,24 +107,31 @@ fn lost_elements<'w>(body: &Body<'_, 'w>, list: Node<'w>) -> Vec<Fault<'w>> {
         }),
     };
     let is_result = body.results.contains(&list);
-    if !has_no_fixed_length || list.text().contains(';') || (list.child(1).is_none() && !is_result) {
+    if !has_no_fixed_length || list.text().contains(';') || (list.child(1).is_none() && !is_result)
+    {
         return Vec::new();
     }
     let lose = |element: Node<'w>| {
         let says = format!("the list loses {}", quoted(element.text()));
-        body.fault("wide-element", list, element.label(), says).without_element(element)
+        body.fault("wide-element", list, element.label(), says)
+            .without_element(element)
     };
     list.children().map(lose).collect()
 }
 
 /// Whether code counts items or work. To be off by one there panics, or changes nothing.
 fn is_a_count<'w>(body: &Body<'_, 'w>, code: Node<'w>) -> bool {
-    let counts = |name: &str| body.has(WordList::WorkUnit, name) || matches!(name, "len" | "capacity" | "count");
+    let counts = |name: &str| {
+        body.has(WordList::WorkUnit, name) || matches!(name, "len" | "capacity" | "count")
+    };
     code.names().any(counts)
 }
 
 fn comparison<'w>(body: &Body<'_, 'w>, test: Node<'w>) -> Option<Fault<'w>> {
     let other = match test.name() {
+        "<=" | ">=" if body.safe_answer == Some(false) && body.is_part_of_result(test) => {
+            return None;
+        }
         "<" => "<=",
         "<=" => "<",
         ">" => ">=",
@@ -121,13 +141,20 @@ fn comparison<'w>(body: &Body<'_, 'w>, test: Node<'w>) -> Option<Fault<'w>> {
     // `if a < b { a } else { b }` gives the same for equal values either way.
     let chooses_a_side = test.parent().and_then(Node::body).is_some_and(|then| {
         let chosen = then.unwrapped();
-        let chosen = chosen.child(1).filter(|_| chosen.is(Kind::Assign)).unwrap_or(chosen);
-        test.children().any(|side| side.peeled().text() == chosen.peeled().text())
+        let chosen = chosen
+            .child(1)
+            .filter(|_| chosen.is(Kind::Assign))
+            .unwrap_or(chosen);
+        test.children()
+            .any(|side| side.peeled().text() == chosen.peeled().text())
     });
-    let is_a_size = test.children().any(|side| side.is(Kind::Literal)) && test.text().contains("len()");
+    let is_a_size =
+        test.children().any(|side| side.is(Kind::Literal)) && test.text().contains("len()");
     let says = format!("{} is off by one: it tests `{other}`", quoted(test.text()));
-    (!chooses_a_side && (is_a_size || !is_a_count(body, test)))
-        .then(|| body.fault("wide-bound", test, test.label(), says).rename(test, other))
+    (!chooses_a_side && (is_a_size || !is_a_count(body, test))).then(|| {
+        body.fault("wide-bound", test, test.label(), says)
+            .rename(test, other)
+    })
 }
 
 /// `n + 1` loses its step, and any other sum or difference takes the wrong sign.
@@ -144,22 +171,33 @@ fn arithmetic<'w>(body: &Body<'_, 'w>, sum: Node<'w>) -> Option<Fault<'w>> {
     }
     let code = quoted(sum.text());
     Some(if step.is_literal("1") {
-        let fault = body.fault("wide-bound", sum, sum.label(), format!("{code} is off by one"));
+        let fault = body.fault(
+            "wide-bound",
+            sum,
+            sum.label(),
+            format!("{code} is off by one"),
+        );
         without_operand(fault, sum, step)
     } else {
         let says = format!("{code} takes the wrong sign");
-        body.fault("wide-sign", sum, step.label(), says).rename(sum, other)
+        body.fault("wide-sign", sum, step.label(), says)
+            .rename(sum, other)
     })
 }
 
 /// `n.saturating_add(1)` and its like.
 fn step_of_one<'w>(body: &Body<'_, 'w>, call: Node<'w>) -> Option<Fault<'w>> {
-    let step = call.arguments().next().filter(|step| step.is_literal("1"))?;
+    let step = call
+        .arguments()
+        .next()
+        .filter(|step| step.is_literal("1"))?;
     let steps = call.name().ends_with("_add") || call.name().ends_with("_sub");
     let is_counter = call.parent()?.is(Kind::Assign);
     let says = format!("{} is off by one", quoted(call.text()));
-    (steps && !is_counter && !is_a_count(body, call))
-        .then(|| body.fault("wide-bound", call, call.label(), says).replace(step, "0"))
+    (steps && !is_counter && !is_a_count(body, call)).then(|| {
+        body.fault("wide-bound", call, call.label(), says)
+            .replace(step, "0")
+    })
 }
 
 /// The first two inputs that have one type, unless the call is known to be symmetric.
@@ -170,28 +208,54 @@ fn swapped<'w>(body: &Body<'_, 'w>, call: Node<'w>) -> Option<Fault<'w>> {
     }
     let inputs: Vec<Node<'w>> = call.inputs().collect();
     let types: Vec<_> = match workspace.resolve(call)[..] {
-        [callee] => callee.parameters.iter().map(|it| Some(it.ty.clone())).collect(),
-        _ => inputs.iter().map(|it| it.binding()?.declared_type().cloned()).collect(),
+        [callee] => callee
+            .parameters
+            .iter()
+            .map(|it| Some(it.ty.clone()))
+            .collect(),
+        _ => inputs
+            .iter()
+            .map(|it| it.binding()?.declared_type().cloned())
+            .collect(),
     };
     let pair = (1..inputs.len().min(types.len())).find(|&second| {
-        let ty = types[second].as_ref().filter(|ty| !ty.opaque && ty.name.len() > 1);
+        let ty = types[second]
+            .as_ref()
+            .filter(|ty| !ty.opaque && ty.name.len() > 1);
         ty.is_some() && ty == types[second - 1].as_ref()
     })?;
     let (first, second, ty) = (inputs[pair - 1], inputs[pair], types[pair].as_ref()?);
-    if [first, second].iter().any(|it| it.is(Kind::Literal) || it.text().len() > SWAPPED_BYTES) || ty.is("str") || ty.is("String") {
+    if [first, second]
+        .iter()
+        .any(|it| it.is(Kind::Literal) || it.text().len() > SWAPPED_BYTES)
+        || ty.is("str")
+        || ty.is("String")
+    {
         return None;
     }
     let (one, other) = match (call.receiver() == Some(first), ty.passing) {
         (false, _) => (second.text().to_owned(), first.text().to_owned()),
         // A receiver is borrowed without a sign, and an argument with one.
         (true, Passing::Shared) => (
-            second.child(0).filter(|_| second.is(Kind::Reference)).unwrap_or(second).as_operand(),
+            second
+                .child(0)
+                .filter(|_| second.is(Kind::Reference))
+                .unwrap_or(second)
+                .as_operand(),
             format!("&{}", first.text()),
         ),
         (true, _) => return None,
     };
-    let says = format!("`{name}` gets {} and {} the wrong way round", quoted(first.text()), quoted(second.text()));
-    Some(body.fault("wide-swap", call, name, says).replace(first, one).replace(second, other))
+    let says = format!(
+        "`{name}` gets {} and {} the wrong way round",
+        quoted(first.text()),
+        quoted(second.text())
+    );
+    Some(
+        body.fault("wide-swap", call, name, says)
+            .replace(first, one)
+            .replace(second, other),
+    )
 }
 
 /// The two values of a pair such as `Range { from, to }`.
@@ -205,8 +269,10 @@ fn swapped_fields<'w>(body: &Body<'_, 'w>, literal: Node<'w>) -> Option<Fault<'w
     let are_alike = definition.field(first.name())?.ty == definition.field(second.name())?.ty;
     let are_computed = !is_constant(one) && !is_constant(other) && body.function.name != "new";
     let says = format!("`{}` and `{}` change places", first.name(), second.name());
-    (are_alike && are_computed && one.text().len().max(other.text().len()) <= SWAPPED_BYTES).then(|| {
-        let fault = body.fault("wide-swap", literal, &definition.name, says);
-        fault.replace(one, other.text()).replace(other, one.text())
-    })
+    (are_alike && are_computed && one.text().len().max(other.text().len()) <= SWAPPED_BYTES).then(
+        || {
+            let fault = body.fault("wide-swap", literal, &definition.name, says);
+            fault.replace(one, other.text()).replace(other, one.text())
+        },
+    )
 }

@@ -1,13 +1,17 @@
 //! One statement that records or forgets something is skipped.
 
-use mutate_mutator::{Fault, Kind, Node, WordList};
+use mutate_mutator::{Fault, Kind, Node, RoleKind, WordList};
 
 use super::{Body, quoted};
 
 pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> {
     let step = node.with_try();
     let fault = || {
-        let what = if node.is_call() { node.name() } else { node.label() };
+        let what = if node.is_call() {
+            node.name()
+        } else {
+            node.label()
+        };
         let says = format!("{} is skipped", quoted(node.text()));
         body.fault("wide-statement", node, what, says)
     };
@@ -36,18 +40,30 @@ fn can_skip_call<'w>(body: &Body<'_, 'w>, call: Node<'w>) -> bool {
     let name = call.name();
     let never_returns = matches!(name, "exit" | "abort" | "unreachable_unchecked");
     // Without its marks a walk never ends, or only repeats work.
-    let marks_a_visit = call.receiver().is_some_and(|set| is_visited_set(set.label()));
+    let marks_a_visit = call
+        .receiver()
+        .is_some_and(|set| is_visited_set(set.label()));
     let advances = call.receiver().is_some_and(|list| {
         matches!(name, "next" | "pop" | "pop_front" | "remove") && is_tested_by_loop(list, call)
     });
-    let is_cache = call.receiver().is_some_and(|table| {
-        name == "insert" && body.has(WordList::Cache, table.label())
-    });
-    !(name.starts_with(char::is_uppercase) || never_returns || marks_a_visit || advances || is_cache)
+    let is_cache = call
+        .receiver()
+        .is_some_and(|table| name == "insert" && body.has(WordList::Cache, table.label()));
+    let callee = body.analyzer.called_operation(call);
+    let only_refines =
+        callee.is_some_and(|it| body.analyzer.operation_kind(it.function) == Some(RoleKind::Meet));
+    !(name.starts_with(char::is_uppercase)
+        || only_refines
+        || never_returns
+        || marks_a_visit
+        || advances
+        || is_cache)
 }
 
 pub(super) fn is_visited_set(name: &str) -> bool {
-    ["visited", "visiting", "seen"].iter().any(|word| name.contains(word))
+    ["visited", "visiting", "seen"]
+        .iter()
+        .any(|word| name.contains(word))
 }
 
 fn can_skip_assignment<'w>(body: &Body<'_, 'w>, assignment: Node<'w>) -> bool {
