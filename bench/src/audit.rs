@@ -5,8 +5,8 @@ use std::path::Path;
 
 use crate::Result;
 use crate::measure::measure;
-use crate::speed::JUDGED;
 use crate::subject::{Copy, Subject};
+use crate::tools::JUDGED;
 
 const FILE: &str = "src/crab/interval.rs";
 const JOIN: &str = "pub fn join(&self, x: &Interval) -> Interval {";

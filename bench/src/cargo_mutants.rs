@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use crate::Result;
 use crate::measure::measure;
-use crate::speed::Tools;
 use crate::subject::Subject;
+use crate::tools::Tools;
 
 const PACKAGE: &str = "cargo-mutants@27.1.0";
 /// Nothing missed, something missed, and a time-out.

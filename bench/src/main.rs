@@ -7,6 +7,8 @@ mod measure;
 mod sites;
 mod speed;
 mod subject;
+mod tools;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,6 +24,9 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 struct Cli {
     #[command(subcommand)]
     benchmark: Benchmark,
+    /// Measure this binary, and do not build one
+    #[arg(long, global = true, value_name = "PATH")]
+    mutate: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -42,20 +47,36 @@ enum Benchmark {
     /// `mutate list` against a bare parse, and on ten times the input
     Listing,
     /// How many of a table's labelled sites `mutate list` finds
-    Sites { table: PathBuf },
+    Sites {
+        table: PathBuf,
+        /// Name the directories of each crate's labelled sites as its core
+        #[arg(long)]
+        named_core: bool,
+    },
+    /// Judges each mutant again by plain `cargo test` on its patch, and compares the verdicts
+    Verdicts {
+        /// `NAME@VERSION` of a published crate, or the directory of a workspace
+        subject: String,
+        /// For `mutate`. Those after a second `--` also go to `cargo test`
+        #[arg(last = true)]
+        args: Vec<String>,
+    },
 }
 
 fn main() -> Result<()> {
-    let benchmark = Cli::parse().benchmark;
+    let Cli { benchmark, mutate } = Cli::parse();
     let target = Path::new(env!("CARGO_MANIFEST_DIR")).join("../target");
-    let mutate = build_mutate(&target)?;
+    let mutate = match mutate {
+        Some(binary) => binary.canonicalize()?,
+        None => build_mutate(&target)?,
+    };
     match benchmark {
         Benchmark::Speed {
             subjects,
             jobs,
             sample,
         } => {
-            let tools = speed::Tools {
+            let tools = tools::Tools {
                 mutate,
                 cargo_mutants: cargo_mutants::install(&target.join("tools"))?,
                 jobs,
@@ -65,7 +86,8 @@ fn main() -> Result<()> {
                 .into_iter()
                 .try_for_each(|subject| speed::report(subject, &tools))
         }
-        Benchmark::Sites { table } => sites::report(&table, &mutate),
+        Benchmark::Sites { table, named_core } => sites::report(&table, named_core, &mutate),
+        Benchmark::Verdicts { subject, args } => verdicts::report(&subject, &args, &mutate),
         Benchmark::Audit => audit::report_alone(&mutate),
         Benchmark::Listing => listing::report(&mutate),
     }

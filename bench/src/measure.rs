@@ -11,7 +11,9 @@ use crate::Result;
 pub(crate) struct Measured {
     pub(crate) seconds: f64,
     pub(crate) megabytes: f64,
+    pub(crate) code: i32,
     pub(crate) stdout: String,
+    pub(crate) stderr: String,
 }
 
 /// Fails unless the command exits with one of `expected_codes`.
@@ -30,17 +32,19 @@ pub(crate) fn measure(command: &mut Command, expected_codes: &[i32]) -> Result<M
         file.read_to_string(&mut text)?;
         Ok(text)
     };
-    if !ended
+    let Some(code) = ended
         .status
         .code()
-        .is_some_and(|code| expected_codes.contains(&code))
-    {
+        .filter(|code| expected_codes.contains(code))
+    else {
         eprintln!("{}", read(&mut stderr)?);
         return Err(format!("{command:?} ended with {}", ended.status).into());
-    }
+    };
     Ok(Measured {
         seconds,
         megabytes: ended.rusage.maxrss as f64 / 1e6,
+        code,
         stdout: read(&mut stdout)?,
+        stderr: read(&mut stderr)?,
     })
 }

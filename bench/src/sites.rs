@@ -38,36 +38,36 @@ impl<'a> Row<'a> {
         self.operators == "none"
     }
 
-    fn holds(&self, mutant: &Value) -> bool {
-        let in_place = mutant["file"] == self.file
-            && mutant["line"]
-                .as_u64()
-                .is_some_and(|line| self.lines.contains(&line));
+    fn is_place_of(&self, mutant: &Value) -> bool {
+        let line = mutant["line"].as_u64().unwrap_or_default();
+        self.file == "*" || (mutant["file"] == self.file && self.lines.contains(&line))
+    }
+
+    fn is_met_by_named(&self, mutant: &Value) -> bool {
         let of_its_kind = self.is_look_alike()
             || self
                 .operators
                 .split('|')
                 .any(|name| mutant["operator"] == name);
-        self.file == "*" || (in_place && of_its_kind)
+        mutant["tier"] == "named" && of_its_kind && self.is_place_of(mutant)
     }
 }
 
-pub(crate) fn report(table: &Path, mutate: &Path) -> Result<()> {
+pub(crate) fn report(table: &Path, named_core: bool, mutate: &Path) -> Result<()> {
     let text = fs::read_to_string(table)?;
     let lines = text
         .lines()
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-        .skip(1);
-    let rows: Vec<Row> = lines.map(Row::parse).collect::<Result<_>>()?;
-    let (mut found, mut mistaken) = (0, 0);
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let rows: Vec<Row> = lines.skip(1).map(Row::parse).collect::<Result<_>>()?;
+    let (mut found, mut found_by_name, mut mistaken) = (0, 0, 0);
     for rows in rows.chunk_by(|one, other| one.package == other.package) {
-        let listed = measure(
-            Copy::of(rows[0].package)?
-                .command(mutate)
-                .args(["list", "--json"]),
-            &[0],
-        )?;
-        let mutants: Vec<Value> = serde_json::from_str(&listed.stdout)?;
+        let copy = Copy::of(rows[0].package)?;
+        let mut list = copy.command(mutate);
+        list.args(["list", "--json"]);
+        for site in rows.iter().filter(|row| named_core && !row.is_look_alike()) {
+            list.arg("--core").args(Path::new(site.file).parent());
+        }
+        let mutants: Vec<Value> = serde_json::from_str(&measure(&mut list, &[0])?.stdout)?;
         for row in rows {
             let place = format!(
                 "{} {}:{} ({})",
@@ -76,24 +76,25 @@ pub(crate) fn report(table: &Path, mutate: &Path) -> Result<()> {
                 row.lines.start(),
                 row.what
             );
-            match (
-                mutants.iter().any(|mutant| row.holds(mutant)),
-                row.is_look_alike(),
-            ) {
-                (true, false) => found += 1,
-                (false, false) => println!("no {}: {place}", row.operators),
-                (true, true) => {
-                    mistaken += 1;
-                    println!("look-alike mutated: {place}");
+            let has_any = mutants.iter().any(|mutant| row.is_place_of(mutant));
+            let has_named = mutants.iter().any(|mutant| row.is_met_by_named(mutant));
+            if !row.is_look_alike() {
+                found += usize::from(has_any);
+                found_by_name += usize::from(has_named);
+                if !has_any {
+                    println!("no mutant: {place}");
                 }
-                (false, true) => {}
+            } else if has_named || (has_any && row.file == "*") {
+                mistaken += 1;
+                println!("look-alike mutated: {place}");
             }
         }
     }
     let look_alikes = rows.iter().filter(|row| row.is_look_alike()).count();
+    let sites = rows.len() - look_alikes;
     println!(
-        "{found}/{} sites found, {mistaken}/{look_alikes} look-alikes mutated",
-        rows.len() - look_alikes
+        "{found}/{sites} sites have a mutant, and {found_by_name} a named one of the labelled operator"
     );
+    println!("{mistaken}/{look_alikes} look-alikes mutated");
     Ok(())
 }

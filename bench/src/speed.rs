@@ -2,23 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::PathBuf;
 
 use mutate_model::{Results, Timings, Verdict};
 
 use crate::measure::measure;
 use crate::subject::Subject;
+use crate::tools::{JUDGED, Tools};
 use crate::{Result, audit, cargo_mutants};
-
-/// Every exit code that comes with verdicts.
-pub(crate) const JUDGED: [i32; 3] = [0, 2, 3];
-
-pub(crate) struct Tools {
-    pub(crate) mutate: PathBuf,
-    pub(crate) cargo_mutants: PathBuf,
-    pub(crate) jobs: usize,
-    pub(crate) sample: usize,
-}
 
 pub(crate) fn report(subject: Subject, tools: &Tools) -> Result<()> {
     let plain = subject.unpack()?;

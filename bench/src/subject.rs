@@ -81,6 +81,27 @@ impl Copy {
         Ok(copy)
     }
 
+    /// A fresh copy of the files in `directory` that git does not ignore.
+    pub(crate) fn of_directory(directory: &Path) -> Result<Self> {
+        let copy = Self {
+            scratch: tempfile::tempdir()?,
+        };
+        let mut git = Command::new("git");
+        git.current_dir(directory).args([
+            "ls-files",
+            "-z",
+            "--cached",
+            "--others",
+            "--exclude-standard",
+        ]);
+        for file in measure(&mut git, &[0])?.stdout.split_terminator('\0') {
+            let to = copy.root().join(file);
+            fs::create_dir_all(to.parent().ok_or("a file has no directory")?)?;
+            fs::copy(directory.join(file), to)?;
+        }
+        Ok(copy)
+    }
+
     pub(crate) fn root(&self) -> PathBuf {
         self.beside("subject")
     }

@@ -1,4 +1,4 @@
-//! Why the harness could not go on.
+//! The errors that stop the harness.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ pub enum Error {
     Git(#[from] git2::Error),
     #[error(
         "{} holds files that mutate did not write, so it was left alone.\n\
-         Name an empty or new folder instead.",
+         Name an empty or new directory instead.",
         .0.display()
     )]
     ForeignFolder(PathBuf),
@@ -35,7 +35,7 @@ pub enum Error {
     UnmutatedBuild { command: String, output: String },
     #[error(
         "the suite does not pass on the unmutated tree, so no mutant can be judged:\n  {}\n{output}\n\
-         Mend these tests, choose others after `--`, or pass --skip-failing to go on without them.",
+         Fix these tests, choose others after `--`, or pass --skip-failing to continue without them.",
         tests.join("\n  ")
     )]
     UnmutatedTests { tests: Vec<String>, output: String },

@@ -15,7 +15,7 @@ pub struct Evidence {
 /// Everything that judging found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
-    /// Lacks some mutants only if `interrupted`.
+    /// Lacks some mutants only if `interrupted`, or past the deadline.
     #[serde(skip)]
     pub evidence: BTreeMap<MutantId, Evidence>,
     #[serde(skip)]

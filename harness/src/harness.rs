@@ -1,4 +1,4 @@
-//! The harness's front door: a snapshot of one tree, and a place in which to build and test it.
+//! The harness's entry point: a snapshot of one tree, and a place in which to build and test it.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::evidence::{Findings, Proof};
 use crate::git::{Origin, Snapshot, Source};
 use crate::judge::Session;
-use crate::options::{HarnessOptions, Request};
+use crate::options::{HarnessOptions, Plan, Request};
 use crate::process::Supervisor;
 use crate::proof;
 
@@ -42,10 +42,13 @@ impl Harness {
         observer(Event::Stage(Stage::Snapshot));
         let started = Instant::now();
         let arguments = TestArguments::new(&options.suite)?;
-        let toolchain = Toolchain::find(&source.workspace, &arguments)?;
         let slot = cache.take_slot()?;
+        let toolchain = Toolchain::find(&source.workspace, &arguments, &slot.folder)?;
         cache.prune()?;
         let snapshot = Snapshot::take(source, &slot.folder.join("snapshots.git"))?;
+        if let Some(warning) = &snapshot.warning {
+            observer(Event::Warning(warning));
+        }
         Ok(Self {
             supervisor: Supervisor::start()?,
             snapshot_time: started.elapsed(),
@@ -113,7 +116,11 @@ impl Harness {
     pub fn set_options(&mut self, options: HarnessOptions) -> Result<()> {
         if options.suite.args != self.options.suite.args {
             let workspace = self.origin().root.join(&self.origin().workspace);
-            self.toolchain = Toolchain::find(&workspace, &TestArguments::new(&options.suite)?)?;
+            self.toolchain = Toolchain::find(
+                &workspace,
+                &TestArguments::new(&options.suite)?,
+                &self.slot.folder,
+            )?;
         }
         self.arguments = TestArguments::new(&options.suite)?;
         self.options = options;
@@ -123,7 +130,6 @@ impl Harness {
     /// Checks the snapshot out for reading, apart from every build, and returns its workspace.
     pub fn lay_out(&self) -> Result<PathBuf> {
         let worktree = Worktree::check_out(&self.snapshot, &self.slot.folder.join("reading"))?;
-        self.slot.record_usage()?;
         Ok(worktree.workspace)
     }
 
@@ -141,16 +147,25 @@ impl Harness {
 
     /// Judges the mutants. After an interruption, returns the verdicts given so far.
     pub fn judge(&self, request: Request, observer: &(dyn Fn(Event) + Sync)) -> Result<Findings> {
+        self.judge_with(request, &Plan::default(), observer)
+    }
+
+    /// Like [`Self::judge`], with the additions in `plan`.
+    pub fn judge_with(
+        &self,
+        request: Request,
+        plan: &Plan,
+        observer: &(dyn Fn(Event) + Sync),
+    ) -> Result<Findings> {
         let store = self.store()?;
         observer(Event::Planned {
-            mutants: request.mutants.len(),
+            mutants: request.mutants.len().saturating_sub(plan.probes.len()),
         });
-        let mut findings = store
-            .load_summary()
-            .filter(|_| self.options.reuse)
-            .map_or_else(Findings::default, |summary| {
-                reuse(summary, &store, request.mutants, observer)
-            });
+        let mut findings = Findings::default();
+        if let Some(summary) = store.load_summary().filter(|_| self.options.reuse) {
+            (self.arguments).set_default_members_only(summary.default_members_only);
+            findings = reuse(summary.findings, &store, request.mutants, plan, observer);
+        }
         findings.timings.snapshot = self.snapshot_time.as_secs_f64();
         let waiting = request
             .mutants
@@ -168,21 +183,21 @@ impl Harness {
                 mutants: &waiting,
                 ..request
             },
+            plan,
             options: &self.options,
             snapshot: &self.snapshot,
             cargo: self.cargo()?,
-            command_line: self.command_line(),
             slot: &self.slot.folder,
             store: &store,
             observer,
             findings: &findings,
+            file_writer: Mutex::new(()),
         };
         let ending = session.judge_all();
-        let recorded = self.slot.record_usage();
         let findings = findings
             .into_inner()
             .unwrap_or_else(|poisoned| poisoned.into_inner());
-        match ending.and(recorded) {
+        match ending {
             Err(Error::Interrupted) => Ok(Findings {
                 interrupted: true,
                 ..findings
@@ -217,8 +232,7 @@ impl Harness {
             mutants: &waiting,
             ..request
         };
-        proof::prove_all(cargo, worktree, request, &store, observer)?;
-        self.slot.record_usage()
+        proof::prove_all(cargo, worktree, request, &store, observer)
     }
 }
 
@@ -226,6 +240,7 @@ fn reuse(
     mut findings: Findings,
     store: &Store,
     mutants: &[Mutant],
+    plan: &Plan,
     observer: &dyn Fn(Event),
 ) -> Findings {
     findings
@@ -235,7 +250,9 @@ fn reuse(
     for mutant in mutants {
         if let Some(mut evidence) = store.load(mutant) {
             evidence.judgement.reused = true;
-            observer(Event::Judged(mutant, &evidence.judgement));
+            if !plan.probes.contains(&mutant.id) {
+                observer(Event::Judged(mutant, &evidence.judgement));
+            }
             findings.evidence.insert(mutant.id.clone(), evidence);
         }
     }

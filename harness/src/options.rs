@@ -1,9 +1,9 @@
 //! What a caller asks the harness to judge, and how.
 
-use std::collections::BTreeMap;
-use std::time::Duration;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
 
-use mutate_model::{Mutant, SuiteSettings, TestCode};
+use mutate_model::{ArmSwitch, Mutant, MutantId, SuiteSettings, TestCode};
 
 const DEFAULT_MEBIBYTES: u64 = 4096;
 
@@ -39,4 +39,17 @@ pub struct Request<'a> {
     /// The pristine text of their files.
     pub sources: &'a BTreeMap<String, String>,
     pub test_code: &'a TestCode,
+}
+
+/// Optional additions to a [`Request`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Plan {
+    /// For the mutants that have one, a switch to use in place of [`Mutant::switch`].
+    pub arm_switches: BTreeMap<MutantId, ArmSwitch>,
+    /// The mutants of the request that are never switched on. Their reason says only whether a
+    /// test runs their code: [`mutate_model::Reason::NotReached`] if none does.
+    pub probes: BTreeSet<MutantId>,
+    /// No mutant is started after this.
+    pub deadline: Option<Instant>,
 }

@@ -1,4 +1,4 @@
-//! A handful of threads over one queue.
+//! Runs work on several threads.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -10,6 +10,7 @@ mod cases;
 mod digest;
 mod edit;
 mod event;
+mod gate;
 mod inventory;
 mod mutant;
 mod project_settings;

@@ -18,7 +18,9 @@ use support::{DOMAIN, mutants_of};
 static FIXTURES: LazyLock<Vec<(String, Vec<Mutant>)>> = LazyLock::new(|| {
     let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap();
     let paths: BTreeSet<_> = entries.map(|entry| entry.unwrap().path()).collect();
-    let sources = paths.iter().filter(|path| path.extension().unwrap() == "rs");
+    let sources = paths
+        .iter()
+        .filter(|path| path.extension().unwrap() == "rs");
     let codes = sources.map(|path| fs::read_to_string(path).unwrap());
     codes
         .map(|code| (code.clone(), mutants_of(&code)))

@@ -160,7 +160,9 @@ fn a_broken_file_does_not_hide_the_modules_that_it_declares() {
         ("src/checks.rs", DOMAIN),
     ]);
     assert_eq!(places(&discovery), ["src/good.rs good::State::join"]);
-    assert!(discovery.warnings[0].starts_with("src/lib.rs:3: skipped: it does not parse"));
+    assert!(
+        discovery.warnings[0].starts_with("src/lib.rs:3: skipped: the item here does not parse")
+    );
 }
 
 #[test]
@@ -172,7 +174,9 @@ fn a_broken_or_missing_file_is_named_with_its_line_and_the_rest_goes_on() {
         ("src/broken.rs", "\n\nfn f() { let = ; }"),
     ]);
     assert_eq!(places(&discovery), ["src/good.rs good::State::join"]);
-    assert!(discovery.warnings[0].starts_with("src/broken.rs:3: skipped: it does not parse"));
+    assert!(
+        discovery.warnings[0].starts_with("src/broken.rs:3: skipped: the item here does not parse")
+    );
     assert_eq!(
         discovery.warnings[1],
         "src/lib.rs:3: skipped: no file holds the module `missing`"

@@ -6,7 +6,6 @@ mod cases;
 mod clean;
 mod compat;
 mod error;
-mod expose;
 mod inventory;
 mod list;
 mod merge;

@@ -247,7 +247,15 @@ fn a_workspace_below_the_root_is_new_at_first_and_annotated_from_the_root() {
     fixture.write("README.md", "").commit("Start");
     fixture.write_analyzer("rust/").commit("Add the analyzer");
     fixture.root.push("rust");
-    let mut command = fixture.following(&["audit", "--operator", "join-drop", "--base", "HEAD~"]);
+    let mut command = fixture.following(&[
+        "audit",
+        "--operator",
+        "join-drop",
+        "--tier",
+        "named",
+        "--base",
+        "HEAD~",
+    ]);
     let audit = fixture.judge_with(command.env("GITHUB_ACTIONS", "true"));
     audit
         .calls("closed", "new-gap")

@@ -188,9 +188,9 @@ impl Fixture {
         Run::of(&mut self.command(args))
     }
 
-    /// The command that judges the join's mutants, with results beside the project.
+    /// The command that judges the join's named mutants, with results beside the project.
     pub(crate) fn judging(&self, args: &[&str]) -> Command {
-        let mut command = self.command(&["--operator", "join-drop", "--out"]);
+        let mut command = self.command(&["--operator", "join-drop", "--tier", "named", "--out"]);
         command.arg(self.outside("out")).args(args);
         command
     }

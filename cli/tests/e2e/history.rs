@@ -56,7 +56,15 @@ impl Fixture {
     }
 
     pub(crate) fn audit(&self, base: &str) -> Judging {
-        self.judge_with(&mut self.following(&["audit", "--operator", "join-drop", "--base", base]))
+        self.judge_with(&mut self.following(&[
+            "audit",
+            "--operator",
+            "join-drop",
+            "--tier",
+            "named",
+            "--base",
+            base,
+        ]))
     }
 
     /// The names of the files in `baselines/`.

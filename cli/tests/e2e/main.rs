@@ -4,7 +4,6 @@ mod audit;
 mod cases;
 mod commands;
 mod detection;
-mod expose;
 mod faults;
 mod fixture;
 mod harness;

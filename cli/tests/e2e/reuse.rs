@@ -89,7 +89,16 @@ fn dependencies_are_built_once_for_all_runs_and_workers() {
 fn merged_shards_give_the_whole_runs_verdicts_and_odd_ones_are_refused() {
     let fixture = Fixture::new();
     let shard = |part: &str, out: &str| {
-        fixture.mutate(&["--operator", "join-drop", "--shard", part, "--out", out])
+        fixture.mutate(&[
+            "--operator",
+            "join-drop",
+            "--tier",
+            "named",
+            "--shard",
+            part,
+            "--out",
+            out,
+        ])
     };
     for (part, out) in [("1/3", "../a"), ("2/3", "../b"), ("3/3", "../c")] {
         shard(part, out);

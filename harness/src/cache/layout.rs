@@ -1,4 +1,4 @@
-//! The folders of a slot that hold a worktree and its target folder.
+//! The directories of a slot that each hold a worktree and its target directory.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,7 @@ pub(crate) fn worker(slot: &Path, number: usize) -> PathBuf {
     slot.join(format!("worker-{number}"))
 }
 
-/// Where a warm run builds the unmutated tree, beside the first worker's shared build.
+/// Where a warm run builds the unmutated tree, while the first worker makes the shared build.
 pub(crate) fn unmutated(slot: &Path) -> PathBuf {
-    slot.join("twin")
+    slot.join("unmutated")
 }

@@ -1,4 +1,4 @@
-//! Folders that `mutate` marks as its own: the only ones in which it deletes.
+//! Creates and deletes files. `mutate` deletes only in directories that it has marked as its own.
 
 use std::fs;
 use std::io::{ErrorKind, Write};
@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use crate::error::{Error, IoContext, Result};
 
-const MARKER: &str = ".mutate";
+pub(super) const MARKER: &str = ".mutate";
 const DRAFT_PREFIX: &str = ".mutate-draft-";
 
 pub fn is_owned(folder: &Path) -> bool {
@@ -34,8 +34,12 @@ pub fn claim_folder(folder: &Path) -> Result<()> {
     } else if occupied {
         Err(Error::ForeignFolder(folder.to_owned()))
     } else {
-        fs::write(folder.join(MARKER), "mutate may delete this folder.\n").context("mark", folder)
+        mark_as_owned(folder)
     }
+}
+
+pub(super) fn mark_as_owned(folder: &Path) -> Result<()> {
+    fs::write(folder.join(MARKER), "mutate may delete this directory.\n").context("mark", folder)
 }
 
 /// Deletes `folder` if it is marked, and returns the bytes freed.

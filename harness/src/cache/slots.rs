@@ -1,4 +1,4 @@
-//! Where a project's worktrees, builds and verdicts are kept between runs, within a bound.
+//! A project's part of the cache, and the slots in it that each run locks for its worktrees.
 
 use std::env;
 use std::fs::{self, File};
@@ -8,8 +8,10 @@ use std::time::{Duration, SystemTime};
 
 use mutate_model::digest;
 
+use super::integrity;
 use super::owned::{
-    children, claim_folder, is_owned, remove, remove_owned, size_of, write_atomically,
+    MARKER, children, claim_folder, is_owned, mark_as_owned, remove, remove_owned, size_of,
+    write_atomically,
 };
 use crate::error::{Error, IoContext, Result};
 
@@ -17,6 +19,7 @@ use crate::error::{Error, IoContext, Result};
 const MOST_BYTES: u64 = 20 << 30;
 const LONGEST_UNUSED: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 const SLOT_PREFIX: &str = "slot-";
+const OTHER_ENTRIES: [&str; 3] = [".gitignore", "out", "verdicts"];
 
 /// One project's part of the cache.
 #[derive(Clone, Debug)]
@@ -39,6 +42,7 @@ impl Cache {
 
     /// Deletes everything that no run is using. Returns the bytes freed.
     pub fn clean(&self) -> Result<u64> {
+        self.restore_marker()?;
         if !is_owned(&self.folder) {
             return Ok(0);
         }
@@ -49,8 +53,24 @@ impl Cache {
         slots.iter().flatten().map(Slot::empty).sum()
     }
 
-    /// The first slot that no other run holds.
+    /// A cleaner of old files can delete the marker. The directory is still ours if nothing else is in it.
+    fn restore_marker(&self) -> Result<()> {
+        let is_ours = |entry: PathBuf| {
+            let name = entry.file_name().unwrap_or_default().to_string_lossy();
+            name.starts_with(SLOT_PREFIX)
+                || name.starts_with(MARKER)
+                || OTHER_ENTRIES.contains(&&*name)
+        };
+        match self.folder.is_dir() && !is_owned(&self.folder) && children(&self.folder).all(is_ours)
+        {
+            true => mark_as_owned(&self.folder),
+            false => Ok(()),
+        }
+    }
+
+    /// The first slot that no other run holds, without whatever in it is damaged.
     pub(crate) fn take_slot(&self) -> Result<Slot> {
+        self.restore_marker()?;
         claim_folder(&self.folder)?;
         // The cache can lie inside the project.
         write_atomically(&self.folder.join(".gitignore"), "*\n")?;
@@ -59,17 +79,19 @@ impl Cache {
         for number in 0..1000 {
             let slot = folder.join(format!("{SLOT_PREFIX}{number}"));
             fs::create_dir_all(&slot).context("create", &slot)?;
-            if let Some(slot) = Slot::try_lock(slot) {
+            if let Some(mut slot) = Slot::try_lock(slot) {
+                integrity::repair(&slot.folder)?;
+                slot.in_use = true;
                 return Ok(slot);
             }
         }
         Err(Error::Tool(format!(
-            "could not lock a folder in {}. Set `worktrees` in mutants.toml to a writable, local folder.",
+            "could not lock a directory in {}. Set `worktrees` in mutants.toml to a writable, local directory.",
             folder.display()
         )))
     }
 
-    /// Empties the slots, of any project here, that are too old or past the bound on size.
+    /// Empties the slots, of any project here, that are too old or past the limit on size.
     pub(crate) fn prune(&self) -> Result<()> {
         let siblings = self.folder.parent().into_iter().flat_map(children);
         let slots = siblings
@@ -96,7 +118,9 @@ fn user_cache() -> Result<PathBuf> {
         .filter(|path| path.is_absolute());
     let cache = named.or_else(|| Some(env::home_dir()?.join(".cache")));
     cache.map(|cache| cache.join("mutate")).ok_or_else(|| {
-        Error::Tool("there is no home folder to keep worktrees in. Set XDG_CACHE_HOME.".to_owned())
+        Error::Tool(
+            "there is no home directory to keep worktrees in. Set XDG_CACHE_HOME.".to_owned(),
+        )
     })
 }
 
@@ -105,9 +129,11 @@ fn slots_in(project: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     children(project).filter(move |path| path.file_name().is_some_and(is_slot))
 }
 
-/// A folder that one run has to itself. The system lifts the lock however the run ends.
+/// A folder that one run has to itself. The system releases the lock however the run ends.
 pub(crate) struct Slot {
     pub(crate) folder: PathBuf,
+    /// False while it is locked only to be emptied.
+    in_use: bool,
     _lock: File,
 }
 
@@ -117,6 +143,7 @@ impl Slot {
         lock.try_lock().ok()?;
         Some(Self {
             folder,
+            in_use: false,
             _lock: lock,
         })
     }
@@ -126,14 +153,18 @@ impl Slot {
         children(&self.folder).try_for_each(|entry| remove(&entry))?;
         Ok(bytes)
     }
+}
 
-    /// Notes the slot's size, so that pruning need not measure every project.
-    pub(crate) fn record_usage(&self) -> Result<()> {
-        let path = self.folder.join(Usage::FILE);
-        fs::write(&path, size_of(&self.folder).to_string()).context("write", path)
+impl Drop for Slot {
+    /// If this fails, the next run only checks the slot less exactly, and prunes it later.
+    fn drop(&mut self) {
+        if let Some(Ok(bytes)) = self.in_use.then(|| integrity::record(&self.folder)) {
+            let _ = fs::write(self.folder.join(Usage::FILE), bytes.to_string());
+        }
     }
 }
 
+/// A slot's size and last use, recorded so that pruning need not measure every project.
 struct Usage {
     slot: PathBuf,
     bytes: u64,
@@ -170,7 +201,7 @@ mod tests {
     }
 
     #[test]
-    fn pruning_empties_the_least_recently_used_slots_past_the_bound() {
+    fn pruning_empties_the_least_recently_used_slots_past_the_limit() {
         let parent = tempfile::tempdir().unwrap();
         let (cache, newest) = used_slot(parent.path(), "/a", MOST_BYTES - 10, 1);
         let (_, too_large) = used_slot(parent.path(), "/b", 20, 2);

@@ -1,23 +1,29 @@
 //! Compiles doctests once and keeps their binaries, so that they run like any other test.
 //!
-//! Rustdoc does not tell its run tool which doctest it has in hand. So the tool keeps the binary,
+//! Rustdoc does not tell its run tool which doctest it is running. So the tool keeps the binary,
 //! prints a marker and fails, and rustdoc lists the marker under the doctest's name. The doctests
 //! that "pass" by failing are the `should_panic` ones.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
 use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::Cargo;
+use super::command::Cargo;
 use crate::error::Result;
 use crate::process::shim::{CAPTURE_VARIABLE, DOCTEST_MARKER, MERGED_DOCTEST_BINARY, Shim};
-use crate::process::{Invocation, Limits};
+use crate::process::{Invocation, Limits, cap_lints, switch_args};
 use crate::suite::libtest::{self, doctest_file, line_of, without_line};
 use crate::suite::{Failure, Kind, Programs, SWITCH_FILE_VARIABLE, SwitchFile};
 
 const RUN_TOOL: &str = "--test-runtool";
+/// Its name before Rust 1.88, which takes it only with [`BOOTSTRAP`] set.
+const UNSTABLE_RUN_TOOL: &str = "--runtool";
+const BOOTSTRAP: &str = "RUSTC_BOOTSTRAP";
+/// With that variable set, rustdoc also checks the error codes of `compile_fail`.
+const OTHER_ERROR_CODE: &str = "Some expected error codes were not found";
 const TEST_ARGS: &str = "--test-args";
 
 #[derive(Default)]
@@ -25,6 +31,7 @@ pub(crate) struct Doctests {
     pub(crate) programs: Programs,
     /// Doctests that failed before they could run.
     pub(crate) broken: Vec<Failure>,
+    pub(crate) broken_packages: Vec<String>,
     /// Holds the binaries.
     folders: Vec<TempDir>,
 }
@@ -35,25 +42,26 @@ impl Doctests {
         cargo: &Cargo,
         rustdocs: &[Invocation],
         switch_file: &SwitchFile,
+        time: Option<Duration>,
     ) -> Result<Self> {
         let mut doctests = Self::default();
         for rustdoc in rustdocs {
             let folder = cargo.supervisor.scratch()?;
-            let command = (with_run_tool(rustdoc, cargo.shim(Shim::Doctest).into()))
+            let command = capturing(cargo, rustdoc, Shim::Doctest.install(folder.path())?)?
                 .env(CAPTURE_VARIABLE, folder.path())
                 .env(SWITCH_FILE_VARIABLE, switch_file.path())
                 .env("TMPDIR", folder.path())
                 .without_env("RUST_TEST_NOCAPTURE");
-            let finished = cargo.supervisor.run(
-                &command,
-                Limits {
-                    keep_all_output: true,
-                    ..Limits::default()
-                },
-            )?;
+            let limits = Limits {
+                time,
+                keep_all_output: true,
+                ..Limits::default()
+            };
+            let finished = cargo.supervisor.run(&command, limits)?;
+            let package = rustdoc.variable("CARGO_PKG_NAME").unwrap_or_default();
+            let (package, already_broken) = (package.display().to_string(), doctests.broken.len());
             if !finished.stdout.contains("\ntest result: ") {
-                let package = rustdoc.variable("CARGO_PKG_NAME").unwrap_or_default();
-                let test = format!("the doctests of {}", package.display());
+                let test = format!("the doctests of {package}");
                 doctests.broken.push(Failure {
                     test,
                     output: finished.tail(30),
@@ -64,6 +72,9 @@ impl Doctests {
                 &finished.stdout,
                 Invocation::load_all(folder.path())?,
             );
+            if doctests.broken.len() > already_broken {
+                doctests.broken_packages.push(package);
+            }
             doctests.folders.push(folder);
         }
         Ok(doctests)
@@ -77,6 +88,8 @@ impl Doctests {
                 .find_map(|line| captured.remove(line.strip_prefix(DOCTEST_MARKER)?));
             match marked {
                 Some(invocation) => found.push((name.to_owned(), false, invocation)),
+                None if cargo.toolchain.minor_version() < 88
+                    && output.contains(OTHER_ERROR_CODE) => {}
                 None => self.broken.push(Failure {
                     test: name.to_owned(),
                     output: output.to_owned(),
@@ -86,7 +99,7 @@ impl Doctests {
         let passed = stdout
             .lines()
             .filter_map(|line| line.strip_prefix("test ")?.strip_suffix(" ... ok"));
-        let mut unclaimed: Vec<&str> = passed
+        let mut unmatched: Vec<&str> = passed
             .filter(|name| !name.contains(") - compile"))
             .collect();
         let is_merged =
@@ -94,13 +107,13 @@ impl Doctests {
         let (merged, standalone): (Vec<Invocation>, Vec<Invocation>) =
             captured.into_values().partition(is_merged);
         // Merged doctests run first, and in turn.
-        let in_turn: Vec<&str> = unclaimed
-            .drain(..merged.len().min(unclaimed.len()))
+        let in_turn: Vec<&str> = unmatched
+            .drain(..merged.len().min(unmatched.len()))
             .collect();
         for (position, invocation) in merged.into_iter().chain(standalone).enumerate() {
             let name = match in_turn.get(position) {
                 Some(name) => name.trim_end_matches(" - should panic").to_owned(),
-                None => name_among(&unclaimed, &invocation),
+                None => name_among(&unmatched, &invocation),
             };
             found.push((name, true, invocation));
         }
@@ -114,6 +127,8 @@ impl Doctests {
                 .into_iter()
                 .find(|key| !self.programs.contains_key(key))
                 .unwrap_or_default();
+            let invocation =
+                (invocation.with_inherited(BOOTSTRAP)).with_inherited(CAPTURE_VARIABLE);
             self.programs.insert(
                 key,
                 cargo.program(name, Kind::Doctest { should_panic }, invocation),
@@ -149,17 +164,33 @@ fn name_among(candidates: &[&str], invocation: &Invocation) -> String {
     }
 }
 
-/// The command with our run tool, and without the user's arguments that would hide its marker.
-fn with_run_tool(rustdoc: &Invocation, tool: OsString) -> Invocation {
-    let hides_marker = |arg: &OsString| arg == "--nocapture" || arg == "--no-capture";
+/// The rustdoc command with `tool` as its run tool, and without the flags that would hide its marker.
+fn capturing(cargo: &Cargo, rustdoc: &Invocation, tool: PathBuf) -> Result<Invocation> {
     let mut command = rustdoc.clone();
-    let mut words = std::mem::take(&mut command.words).into_iter().peekable();
+    let mut words = std::mem::take(&mut command.words).into_iter().skip(1);
+    let mut test_args = Vec::new();
+    command.words.push(cargo.toolchain.rustdoc()?.clone());
     while let Some(word) = words.next() {
-        if word == RUN_TOOL {
-            words.next();
-        } else if word != TEST_ARGS || words.next_if(hides_marker).is_none() {
-            command.words.push(word);
+        match word.to_str() {
+            Some(RUN_TOOL | UNSTABLE_RUN_TOOL | "--test-runtool-arg" | "--runtool-arg") => {
+                drop(words.next())
+            }
+            Some(TEST_ARGS) => test_args.extend(words.next()),
+            _ => command.words.push(word),
         }
     }
-    command.args([RUN_TOOL.into(), tool])
+    // This applies to the library as rustdoc reads it, not to the doctests.
+    cap_lints(&mut command.words);
+    let switch = switch_args(&cargo.runtime.folder, &command.words);
+    let test_args = libtest::without_output_flags(test_args).into_iter();
+    let command = command
+        .args(switch)
+        .args(test_args.flat_map(|arg| [TEST_ARGS.into(), arg]));
+    Ok(match cargo.toolchain.minor_version() < 88 {
+        true => (command
+            .env(BOOTSTRAP, "1")
+            .args(["-Zunstable-options", UNSTABLE_RUN_TOOL]))
+        .args([tool]),
+        false => command.args([RUN_TOOL.into(), tool]),
+    })
 }

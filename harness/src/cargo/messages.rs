@@ -1,4 +1,4 @@
-//! What cargo's JSON messages say about a build.
+//! Parses cargo's JSON messages about a build.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -18,6 +18,10 @@ pub(super) struct Messages {
     pub(super) rebuilt: BTreeSet<String>,
     /// The packages built from a path, each with whether any part of it was found fresh.
     pub(super) local: BTreeMap<String, bool>,
+    /// The directories of those packages, by id.
+    pub(super) folders: BTreeMap<String, PathBuf>,
+    /// The package id and the `OUT_DIR` of every build script.
+    pub(super) build_scripts: Vec<(String, PathBuf)>,
     pub(super) finished: bool,
 }
 
@@ -30,10 +34,19 @@ pub(super) struct TestTarget {
 
 /// An error that the compiler found in the source.
 pub(crate) struct CompileError {
+    /// Such as `E0308`, or the name of a lint.
+    pub(crate) code: String,
     pub(crate) headline: String,
     pub(crate) rendered: String,
     /// Files and byte offsets, the primary place first.
     pub(crate) places: Vec<(String, usize)>,
+}
+
+impl CompileError {
+    pub(crate) fn is_lint(&self) -> bool {
+        self.code
+            .starts_with(|letter: char| letter.is_ascii_lowercase())
+    }
 }
 
 impl Messages {
@@ -43,6 +56,9 @@ impl Messages {
             match message {
                 Message::CompilerMessage(message) => read.add_diagnostic(message.message),
                 Message::CompilerArtifact(artifact) => read.add_artifact(artifact),
+                Message::BuildScriptExecuted(script) => read
+                    .build_scripts
+                    .push((script.package_id.repr, script.out_dir.into())),
                 Message::BuildFinished(end) => read.finished = end.success,
                 _ => {}
             }
@@ -59,6 +75,7 @@ impl Messages {
                 spans.sort_by_key(|span| !span.is_primary);
                 let places = spans.into_iter().chain(notes).map(outside_macros);
                 self.errors.push(CompileError {
+                    code: diagnostic.code.map(|it| it.code).unwrap_or_default(),
                     headline: rendered.lines().next().unwrap_or_default().to_owned(),
                     places: places
                         .map(|span| (span.file_name.clone(), span.byte_start as usize))
@@ -80,6 +97,9 @@ impl Messages {
             return;
         };
         *self.local.entry(package.to_owned()).or_default() |= artifact.fresh;
+        let folder = artifact.manifest_path.parent().map(PathBuf::from);
+        self.folders
+            .extend(folder.map(|it| (artifact.package_id.repr.clone(), it)));
         if !artifact.fresh {
             self.rebuilt.insert(package.to_owned());
         }
@@ -106,8 +126,12 @@ fn outside_macros(span: &DiagnosticSpan) -> &DiagnosticSpan {
         .map_or(span, |expansion| outside_macros(&expansion.span))
 }
 
-/// From `path+file:///folder#name@1.0.0`, where the name is left out if it is the folder's.
+/// From `path+file:///directory#name@1.0.0`, where the name is left out if it is the directory's.
+/// Before cargo 1.77 the form is `name 1.0.0 (path+file:///directory)`.
 pub(super) fn local_package_name(id: &str) -> Option<&str> {
+    if id.contains(" (path+") {
+        return id.split(' ').next();
+    }
     let (folder, fragment) = id.strip_prefix("path+")?.rsplit_once('#')?;
     fragment
         .split_once('@')
@@ -142,4 +166,21 @@ fn uses_libtest(manifest: &Path, target: &Target) -> bool {
     entry
         .and_then(|entry| entry.get("harness")?.as_bool())
         .unwrap_or(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::local_package_name;
+
+    #[test]
+    fn a_local_package_is_named_in_the_ids_of_old_and_new_cargo() {
+        let ids = [
+            "path+file:///work/flow#0.1.0",
+            "path+file:///work/rust#flow@0.1.0",
+            "flow 0.1.0 (path+file:///work/rust)",
+            "flow 0.1.0 (registry+https://example.com/index)",
+        ];
+        let flow = Some("flow");
+        assert_eq!(ids.map(local_package_name), [flow, flow, flow, None]);
+    }
 }

@@ -5,7 +5,7 @@ use std::fs;
 
 use cargo_metadata::Message;
 
-use super::Cargo;
+use super::command::Cargo;
 use super::messages::local_package_name;
 use crate::cache::remove;
 use crate::checkout::Worktree;
@@ -14,7 +14,7 @@ use crate::process::{Finished, Limits};
 
 const FLAGS: [&str; 3] = [
     "-Ccodegen-units=1",
-    // Else `#[inline]` and small functions are left for their callers' crates to compile.
+    // Otherwise `#[inline]` and small functions are left for their callers' crates to compile.
     "-Clink-dead-code",
     // This scheme shows type arguments, and so tells an instance from a whole function.
     "-Csymbol-mangling-version=v0",
@@ -32,12 +32,17 @@ pub(crate) struct Crates {
 pub(crate) type Compiled = std::result::Result<Vec<u8>, String>;
 
 impl Cargo<'_> {
-    /// By package.
+    /// The crates that the suite builds, by package.
     pub(crate) fn crates(&self, worktree: &Worktree) -> Result<BTreeMap<String, Crates>> {
         let command = (self
-            .command("test", worktree)
+            .command("test", worktree)?
             .args(["--no-run", "--message-format=json"]))
-        .args(self.arguments.for_cargo.iter().filter(|it| *it != "--doc"));
+        .args(
+            self.arguments
+                .for_cargo()
+                .iter()
+                .filter(|it| *it != "--doc"),
+        );
         let limits = Limits {
             keep_all_output: true,
             ..Limits::default()
@@ -77,7 +82,7 @@ impl Cargo<'_> {
     ) -> Result<Compiled> {
         let object = worktree.target.join("optimised.o");
         remove(&object)?;
-        let command = (self.command("rustc", worktree))
+        let command = (self.command("rustc", worktree)?)
             .args(["--package", package, selector, "--no-default-features"])
             // Given to rustc, the level would also switch off the profile's assertions.
             .args([format!(
@@ -86,7 +91,7 @@ impl Cargo<'_> {
             .args(crates.features.iter().map(|it| format!("--features={it}")))
             .args(
                 self.arguments
-                    .targets()
+                    .values_of("--target")
                     .iter()
                     .map(|it| format!("--target={it}")),
             )

@@ -6,81 +6,96 @@ use std::path::{Path, PathBuf};
 use mutate_model::digest;
 use tempfile::TempDir;
 
-use super::Toolchain;
+use super::toolchain::Toolchain;
 use crate::cache::{remove, write_atomically};
 use crate::error::{Error, IoContext, Result};
-use crate::process::shim::SWITCH_CRATE;
-use crate::process::{Invocation, Supervisor};
+use crate::parallel::side_by_side;
+use crate::process::{Invocation, SWITCH_CRATE, Supervisor, check_interrupt};
 
 const SWITCH_SOURCE: &str = include_str!("../../runtime/switch.rs");
 const HASH_ORDER_SOURCE: &str = include_str!("../../runtime/hash_order.rs");
 const HASH_ORDER_LIBRARY: &str = "libhash_order.so";
 
 pub(crate) struct Runtime {
-    /// Holds the run-time switch, with a subfolder for the `--target`, if there is one.
+    /// Holds the run-time switch, with a subdirectory for the `--target`, if there is one.
     pub(super) folder: PathBuf,
+    /// The switch file of processes that cannot tell which test started them.
+    pub(crate) untracked_file: PathBuf,
     /// Absent where that library cannot be built or loaded. Tests then run with random hash keys.
     pub(crate) hash_order: Option<PathBuf>,
     _links: TempDir,
 }
 
 impl Runtime {
-    /// Compiles the libraries into `folder`, unless they are there already.
+    /// Compiles the libraries into `slot`, unless they are there already.
     pub(super) fn prepare(
         toolchain: &Toolchain,
         supervisor: &Supervisor,
-        folder: PathBuf,
+        slot: &Path,
     ) -> Result<Self> {
-        let target = toolchain.target.as_deref().unwrap_or_default();
+        let (folder, untracked_file) = (slot.join("runtime"), slot.join("untracked-hits"));
+        let target = format!("{:?} {}", toolchain.target, untracked_file.display());
         let record = folder.join(digest([
             SWITCH_SOURCE,
             HASH_ORDER_SOURCE,
             &toolchain.version,
-            target,
+            &target,
         ]));
-        if !record.exists() {
+        let switch = folder.join(format!("lib{SWITCH_CRATE}.rlib"));
+        if !record.exists() || !switch.exists() {
             remove(&folder)?;
-            compile(toolchain, &folder)?;
+            let (compiled, _) = side_by_side(
+                || compile_switch(toolchain, &folder, &untracked_file),
+                // Its absence is noticed later, with a warning.
+                || compile_hash_order(toolchain, &folder),
+            );
+            check_interrupt().and(compiled)?;
             write_atomically(&record, "")?;
         }
         // The loader splits its list at spaces and colons, which the cache's path may hold.
         let links = supervisor.scratch()?;
         let link = links.path().join(HASH_ORDER_LIBRARY);
         symlink(folder.join(HASH_ORDER_LIBRARY), &link).context("create", &link)?;
-        let loads =
-            link.exists() && target.is_empty() && !link.to_string_lossy().contains([' ', ':']);
+        let loads = link.exists()
+            && toolchain.triple() == toolchain.host()
+            && !link.to_string_lossy().contains([' ', ':']);
         Ok(Self {
             folder,
+            untracked_file,
             hash_order: loads.then_some(link),
             _links: links,
         })
     }
 }
 
-fn compile(toolchain: &Toolchain, folder: &Path) -> Result<()> {
-    let rustc = |name: &str, text: &str, out: &Path| -> Result<Invocation> {
-        let source = folder.join(name).with_extension("rs");
-        write_atomically(&source, text)?;
-        let command = Invocation::new(&toolchain.rustc, &toolchain.home);
-        Ok(command
-            .args(["--edition=2018", "-O", "--cap-lints=allow"])
-            .args([&source, Path::new("--out-dir"), out]))
-    };
+fn rustc(toolchain: &Toolchain, name: &str, text: &str, out: &Path) -> Result<Invocation> {
+    let source = out.join(name).with_extension("rs");
+    write_atomically(&source, text)?;
+    Ok(Invocation::new(&toolchain.rustc, &toolchain.home)
+        .args(["--edition=2018", "-O", "--cap-lints=allow"])
+        .args([&source, Path::new("--out-dir"), out]))
+}
+
+fn compile_switch(toolchain: &Toolchain, folder: &Path, untracked_file: &Path) -> Result<()> {
+    let is_old = toolchain.minor_version() < 83;
     // Build scripts and macros run on the host, whatever the tests are built for.
     for target in [None].into_iter().chain(toolchain.target.iter().map(Some)) {
-        let out = target.map_or(folder.to_owned(), |target| folder.join(target));
-        let command = rustc(SWITCH_CRATE, SWITCH_SOURCE, &out)?.args(["--crate-type=rlib"]);
-        let command = command.args(target.map(|target| format!("--target={target}")));
-        let compiled = command
-            .read()
-            .or_else(|_| command.args(["--cfg=before_rust_1_83"]).read());
-        compiled
-            .map_err(|why| Error::Tool(format!("could not compile the run-time switch: {why}")))?;
+        let out = target.map_or(folder.to_owned(), |_| folder.join(toolchain.triple()));
+        let command = rustc(toolchain, SWITCH_CRATE, SWITCH_SOURCE, &out)?
+            .args(["--crate-type=rlib"])
+            .args(is_old.then_some("--cfg=before_rust_1_83"))
+            .args(target.map(|target| format!("--target={}", target.display())))
+            .env("MUTATE_UNTRACKED_FILE", untracked_file);
+        let failed = |why| Error::Tool(format!("could not compile the run-time switch: {why}"));
+        command.read().map_err(failed)?;
     }
-    let shared = ["--crate-type=cdylib", "-Cpanic=abort"];
-    // Its absence is noticed, and does no harm.
-    let _ = rustc("hash_order", HASH_ORDER_SOURCE, folder)?
-        .args(shared)
-        .read();
     Ok(())
+}
+
+fn compile_hash_order(toolchain: &Toolchain, folder: &Path) -> Result<()> {
+    let command = rustc(toolchain, "hash_order", HASH_ORDER_SOURCE, folder)?;
+    let compiled = command
+        .args(["--crate-type=cdylib", "-Cpanic=abort"])
+        .read();
+    compiled.map(drop).map_err(Error::Tool)
 }

@@ -1,4 +1,4 @@
-//! Starts one build from another's work.
+//! Copies one target directory's work into another, so that its first build is not cold.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -7,10 +7,10 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::cache::remove;
 use crate::error::{IoContext, Result};
+use crate::process::INSTRUMENTED_CACHE;
 use crate::process::check_interrupt;
-use crate::process::shim::INSTRUMENTED_CACHE;
 
-/// Copies `from` to `to`, with its dates, and without what was built from `local_packages`: a
+/// Copies `from` to `to`, with its modification times, and without what was built from `local_packages`: a
 /// copy of that could pass for fresh, and run another worker's mutant.
 pub(crate) fn seed_target(from: &Path, to: &Path, local_packages: &[String]) -> Result<()> {
     let is_local = |name: &str| {
@@ -44,7 +44,7 @@ pub(crate) fn seed_instrumented_cache(target: &Path) {
 }
 
 /// Starts the incremental cache of the target folder `to` from that of `from`. Unlike cargo, rustc
-/// goes by the source's text, so nothing in there can pass for fresh.
+/// compares the source's text, so a stale entry cannot be taken for fresh.
 pub(crate) fn seed_incremental_cache(from: &Path, to: &Path) {
     for cache in incremental_caches(from) {
         link_sessions(&cache, &rebased(&cache, from, to));
@@ -67,7 +67,7 @@ fn link_sessions(cache: &Path, seeded: &Path) {
     let entries = WalkDir::new(cache).into_iter().filter_entry(is_new);
     for entry in entries.flatten() {
         let link = rebased(entry.path(), cache, seeded);
-        // Rustc does without whatever is missing.
+        // Rustc compiles again whatever is missing.
         let _ = match entry.file_type().is_dir() {
             true => fs::create_dir_all(link),
             false => fs::hard_link(entry.path(), link),

@@ -1,6 +1,6 @@
-//! One worker's checkout of the snapshot, with a target folder of its own.
+//! One worker's checkout of the snapshot, with a target directory of its own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
@@ -18,22 +18,28 @@ use crate::error::{Error, IoContext, Result};
 use crate::git::Snapshot;
 
 const LOCK_FILE: &str = "Cargo.lock";
-/// Left beside a worktree whose next checkout must give every file a new date, because cargo would
-/// otherwise keep a build that no longer goes with the tree.
+/// Left beside a worktree whose next checkout must write every file anew. With the old modification
+/// times, cargo would keep a build that no longer matches the tree.
 const STALE_MARK: &str = "stale";
 
 pub(crate) struct Worktree<'a> {
     snapshot: &'a Snapshot,
+    /// Holds the tree and its target directory.
+    pub(crate) folder: PathBuf,
     pub(crate) root: PathBuf,
     pub(crate) workspace: PathBuf,
     pub(crate) target: PathBuf,
-    /// Whether the edits are the shared build's. Any new edit clears it.
+    /// Whether the edits hold switches. Any new edit clears it.
     pub(crate) instrumented: bool,
+    /// Whether builds keep the project's own lint levels. Any new edit clears it.
+    pub(crate) keeps_lints: bool,
     stale_mark: PathBuf,
     /// The files that differ from the snapshot on purpose.
     edited: BTreeMap<PathBuf, Vec<u8>>,
     /// Every entry as the last build left it.
     stamps: BTreeMap<PathBuf, Stamp>,
+    /// What the last build left beside its executables.
+    build_outputs: BTreeSet<PathBuf>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -47,7 +53,7 @@ enum Stamp {
 }
 
 impl<'a> Worktree<'a> {
-    /// Brings the worktree kept in `folder` to the snapshot. Unchanged files keep their dates, so
+    /// Brings the worktree kept in `folder` to the snapshot. Unchanged files keep their times, so
     /// its build stays warm.
     pub(crate) fn check_out(snapshot: &'a Snapshot, folder: &Path) -> Result<Self> {
         // Cargo's search for a workspace stops at `target/package`. Without that, a package that
@@ -73,13 +79,20 @@ impl<'a> Worktree<'a> {
             )?;
             remove(&stale_mark)?;
         }
-        let (edited, stamps) = Default::default();
+        for empty in &snapshot.empty_directories {
+            // An earlier tree may have a file of that name.
+            let _ = fs::create_dir_all(root.join(empty));
+        }
+        let (edited, stamps, build_outputs) = Default::default();
         Ok(Self {
             snapshot,
             root,
             workspace,
             target: folder.join("target"),
+            folder: folder.to_owned(),
             instrumented: false,
+            keeps_lints: false,
+            build_outputs,
             stale_mark,
             edited,
             stamps,
@@ -106,26 +119,32 @@ impl<'a> Worktree<'a> {
         }
         let before = std::mem::replace(&mut self.edited, edited);
         let touched = before.keys().chain(self.edited.keys());
-        // These get new dates: with its old one, cargo would keep the build of a restored file.
+        // These get new modification times: with its old one, cargo would keep the build of a restored file.
         for path in touched.filter(|path| before.get(*path) != self.edited.get(*path)) {
             self.rewrite(path)?;
         }
         self.stamps.clear();
-        self.instrumented = false;
+        (self.instrumented, self.keeps_lints) = (false, false);
         Ok(())
+    }
+
+    /// The files that hold switches.
+    pub(crate) fn instrumented_files(&self) -> Vec<PathBuf> {
+        let edited = self.edited.keys().filter(|_| self.instrumented);
+        edited.cloned().collect()
     }
 
     /// Runs a build, and stamps the tree. A checkout undoes what a build script writes into the
     /// tree, so such a script must then run again.
     pub(crate) fn building<T>(&mut self, build: impl FnOnce() -> Result<T>) -> Result<T> {
-        let beside_the_lock = || {
+        let without_the_lock_file = || {
             let mut stamps = self.read_stamps();
             stamps.remove(&self.workspace.join(LOCK_FILE));
             stamps
         };
-        let (before, newly_marked) = (beside_the_lock(), self.mark_stale()?);
+        let (before, newly_marked) = (without_the_lock_file(), self.mark_stale()?);
         let built = build()?;
-        if newly_marked && beside_the_lock() == before {
+        if newly_marked && without_the_lock_file() == before {
             remove(&self.stale_mark)?;
         }
         self.stamp()?;
@@ -144,6 +163,7 @@ impl<'a> Worktree<'a> {
         self.link_builds()?;
         self.empty_scratch()?;
         self.stamps = self.read_stamps();
+        self.build_outputs = self.beside_executables();
         Ok(())
     }
 
@@ -170,16 +190,41 @@ impl<'a> Worktree<'a> {
         Ok(!left.is_empty())
     }
 
-    /// Undoes what tests did to the tree. Says whether they did anything.
-    pub(crate) fn restore(&self) -> Result<bool> {
-        let now = if self.stamps.is_empty() {
-            BTreeMap::new()
-        } else {
-            self.read_stamps()
+    /// The entries of the target directory in the places where a test finds its own executable.
+    fn beside_executables(&self) -> BTreeSet<PathBuf> {
+        let holds_no_test = |folder: &Path| {
+            let names = [".fingerprint", "build", "doc", "incremental", "tmp"];
+            names.iter().any(|name| folder.ends_with(name))
         };
+        let entries = WalkDir::new(&self.target)
+            .min_depth(1)
+            .max_depth(4)
+            .into_iter();
+        let entries = entries.filter_entry(|entry| !holds_no_test(entry.path()));
+        entries
+            .flatten()
+            .map(walkdir::DirEntry::into_path)
+            .collect()
+    }
+
+    /// Deletes what tests added beside their executables, and says whether there was anything.
+    fn remove_added_outputs(&self) -> Result<bool> {
+        let now = self.beside_executables();
+        let added: Vec<&PathBuf> = now.difference(&self.build_outputs).collect();
+        added.iter().try_for_each(|path| remove(path))?;
+        Ok(!added.is_empty())
+    }
+
+    /// Undoes what tests did to the tree and the target directory. Says whether they did anything.
+    pub(crate) fn restore(&self) -> Result<bool> {
         let used_scratch = self.empty_scratch()?;
-        if now == self.stamps {
+        if self.stamps.is_empty() {
             return Ok(used_scratch);
+        }
+        let added_outputs = self.remove_added_outputs()?;
+        let now = self.read_stamps();
+        if now == self.stamps {
+            return Ok(used_scratch || added_outputs);
         }
         for (path, _) in now
             .iter()
@@ -200,11 +245,17 @@ impl<'a> Worktree<'a> {
         Ok(true)
     }
 
-    /// Runs `work` with the pristine text on disk, dated so that cargo still takes the build for fresh.
-    pub(crate) fn with_pristine_text<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+    /// Runs `work` while each edited file holds its pristine text followed by `suffix`. The files
+    /// keep their modification times, so cargo still takes the build for fresh.
+    pub(crate) fn with_pristine_text<T>(
+        &self,
+        suffix: &str,
+        work: impl FnOnce() -> T,
+    ) -> Result<T> {
         let newly_marked = self.mark_stale()?;
         for path in self.edited.keys() {
-            fs::write(path, self.pristine(path)?.0).context("write", path)?;
+            let text = [&self.pristine(path)?.0, suffix.as_bytes()].concat();
+            fs::write(path, text).context("write", path)?;
             if let Some(Stamp::File { modified, .. }) = self.stamps.get(path) {
                 set_modified(path, *modified)?;
             }
@@ -221,7 +272,7 @@ impl<'a> Worktree<'a> {
     fn restore_file(&self, path: &Path, mode: u32, modified: SystemTime) -> Result<()> {
         self.rewrite(path).map_err(|error| match error {
             Error::Git(_) => Error::Tool(format!(
-                "a test changed {}, which the build made and mutate cannot make again",
+                "a test changed {}, which a build step wrote, so mutate cannot restore it",
                 path.display()
             )),
             other => other,
@@ -252,7 +303,7 @@ impl<'a> Worktree<'a> {
     fn read_stamps(&self) -> BTreeMap<PathBuf, Stamp> {
         let stamp = |entry: walkdir::DirEntry| {
             let found = entry.metadata().ok()?;
-            // A link's date cannot be restored.
+            // A link's time cannot be restored.
             let modified = if found.is_symlink() {
                 SystemTime::UNIX_EPOCH
             } else {
@@ -275,7 +326,7 @@ impl<'a> Worktree<'a> {
             .collect()
     }
 
-    /// Gives this worktree the lock file that cargo settled on in `other`, so both build the same
+    /// Gives this worktree the lock file that cargo wrote in `other`, so both build the same
     /// dependencies.
     pub(crate) fn copy_lock_file(&self, other: &Worktree) -> Result<()> {
         let (from, to) = (
@@ -290,7 +341,7 @@ impl<'a> Worktree<'a> {
 fn set_modified(path: &Path, modified: SystemTime) -> Result<()> {
     File::open(path)
         .and_then(|file| file.set_modified(modified))
-        .context("date", path)
+        .context("set the time of", path)
 }
 
 fn reset(snapshot: &Snapshot, root: &Path) -> Result<()> {

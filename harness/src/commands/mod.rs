@@ -70,7 +70,7 @@ impl CommandHarness {
         let toolchain = match self.toolchain.get() {
             Some(toolchain) => toolchain,
             None => {
-                let found = Toolchain::find(&self.workspace, &self.arguments)?;
+                let found = Toolchain::find(&self.workspace, &self.arguments, &self.slot.folder)?;
                 self.toolchain.get_or_init(|| found)
             }
         };
@@ -80,12 +80,5 @@ impl CommandHarness {
             &self.arguments,
             &self.slot.folder,
         )
-    }
-}
-
-impl Drop for CommandHarness {
-    fn drop(&mut self) {
-        // Without the note, the slot is only pruned later than it might be.
-        let _ = self.slot.record_usage();
     }
 }

@@ -10,8 +10,7 @@ use crate::cargo::Doctests;
 use crate::error::{Error, Result};
 use crate::process::last_lines;
 use crate::suite::{
-    Failure, Inconclusive, Kind, Outcome, Program, Programs, RunSettings, Runner, Selection,
-    SwitchFile,
+    Failure, Inconclusive, Kind, Outcome, Part, Program, Programs, RunSettings, Runner, SwitchFile,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +92,7 @@ impl Checkout<'_> {
         Ok(match cargo.build(&mut self.worktree, &switch_file, time)? {
             Ok(build) => Ok((
                 build.programs,
-                Doctests::compile(cargo, &build.rustdocs, &switch_file)?,
+                Doctests::compile(cargo, &build.rustdocs, &switch_file, time)?,
             )),
             Err(failure) => Err(failure.into()),
         })
@@ -134,7 +133,8 @@ impl SuiteRunner<'_> {
             ..RunSettings::default()
         };
         let started = Instant::now();
-        let ran = (self.runner()).run(program, Selection::Together(members), &settings)?;
+        let members = members.to_vec();
+        let ran = self.runner().run(&[Part { program, members }], &settings)?;
         if !matches!(&ran.outcome, Outcome::Inconclusive(inconclusive) if inconclusive.reason == Reason::Timeout)
         {
             self.report.slowest = self.report.slowest.max(started.elapsed());

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::Source;
-use super::listing::{BUILD_SETTINGS, Listing, files_in};
+use super::build_settings::{settings_in, with_includes};
+use super::listing::{Listing, files_in};
 use crate::cache::children;
 use crate::cache::remove;
 use crate::error::{IoContext, Result};
@@ -17,7 +18,7 @@ pub(crate) struct ExternalPaths {
     root: PathBuf,
     /// The folders above the root whose entries are linked, from the nearest up.
     linked: Vec<PathBuf>,
-    /// The files out there that can change a verdict.
+    /// The files outside the root that can change a verdict.
     pub(super) inputs: BTreeSet<PathBuf>,
 }
 
@@ -36,25 +37,28 @@ impl ExternalPaths {
         let cargo_home =
             cargo_home.unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cargo"));
         let above = || root.ancestors().skip(1);
-        let settings = above().flat_map(|folder| BUILD_SETTINGS.map(|name| folder.join(name)));
+        // A file inside the root can include one above it.
+        let settings = source.workspace.ancestors().flat_map(settings_in);
         let settings: Vec<PathBuf> = settings
-            .filter(|file| file.is_file() && !file.starts_with(&cargo_home))
+            .filter(|file| !file.starts_with(root) && !file.starts_with(&cargo_home))
             .collect();
 
         let needed = settings
             .iter()
             .chain(&source.path_dependencies)
             .filter(|path| !path.starts_with(root));
-        let meeting_points: BTreeSet<&Path> = needed
+        let common_ancestors: BTreeSet<&Path> = needed
             .filter_map(|path| above().find(|folder| path.starts_with(folder)))
             .collect();
-        let linked = meeting_points
+        let linked = common_ancestors
             .into_iter()
             .rev()
             .map(Path::to_owned)
             .collect();
         inputs.extend(settings);
-        inputs.extend(["config", "config.toml"].map(|name| cargo_home.join(name)));
+        inputs.extend(with_includes(
+            ["config", "config.toml"].map(|name| cargo_home.join(name)),
+        ));
         inputs.retain(|file| file.is_file() && !file.starts_with(root));
         Ok(Self {
             root: root.to_owned(),
@@ -80,7 +84,7 @@ impl ExternalPaths {
         self.place(&self.root, mirror)
     }
 
-    /// Makes the links round the root's place in `mirror`, and removes whatever else stands there.
+    /// Makes the links around the root's place in `mirror`, and removes whatever else stands there.
     pub(crate) fn lay_out(&self, mirror: &Path) -> Result<()> {
         let root = self.root_in(mirror);
         let folders: Vec<&Path> = root

@@ -1,7 +1,7 @@
-//! Finds a merge base, and how its files differ from the working tree's. Only reads.
+//! Finds an earlier commit, and how its files differ from the working tree's.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::PermissionsExt;
@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use git2::FileMode;
 
-use super::command::{Answer, git, line, records};
+use super::command::{Answer, git_fetching, line, records, repository_root};
+use super::status::{Status, path_of};
 use crate::error::{Error, Result};
 use crate::process::check_interrupt;
 
@@ -34,14 +35,15 @@ impl EarlierTree {
         revision: &str,
         is_input: &dyn Fn(&Path) -> bool,
     ) -> Result<Self> {
-        let root = line(workspace, &["rev-parse", "--show-toplevel"]).map_err(|complaint| {
+        let root =
+            repository_root(workspace).map_err(|message| Error::BadArguments(refusal(&message)))?;
+        let root = &root.ok_or_else(|| {
             Error::BadArguments(format!(
-                "an audit compares with a commit, and git finds no repository at {}: {complaint}\n\
+                "an audit compares with a commit, and git finds no repository at {}.\n\
                  Run plain `mutate` here instead.",
                 workspace.display()
             ))
         })?;
-        let root = Path::new(&root);
         let mut tree = Self {
             commit: find_merge_base(root, revision).map_err(Error::BadArguments)?,
             ..Self::default()
@@ -56,13 +58,16 @@ impl EarlierTree {
         revision: &str,
         is_input: &dyn Fn(&Path) -> bool,
     ) -> Result<Answer<Option<Self>>> {
-        let root = line(workspace, &["rev-parse", "--show-toplevel"]);
-        let (Ok(root), Some(commit)) = (root, resolve(workspace, revision)) else {
+        let root = match repository_root(workspace) {
+            Ok(root) => root,
+            Err(message) => return Ok(Err(refusal(&message))),
+        };
+        let (Some(root), Some(commit)) = (root, resolve(workspace, revision)) else {
             let working_tree = (revision == "HEAD").then_some(None);
             return Ok(working_tree.ok_or_else(|| unknown_revision(revision)));
         };
         let mut tree = Self::default();
-        tree.add_differences(Path::new(&root), &commit, is_input)?;
+        tree.add_differences(&root, &commit, is_input)?;
         Ok(Ok(Some(Self { commit, ..tree })))
     }
 
@@ -72,7 +77,7 @@ impl EarlierTree {
         let fork = line(workspace, &["merge-base", base.unwrap_or("HEAD"), &tip])
             .map_err(|_| format!("`{branch}` shares no history with the base. {DEEPEN}"))?;
         let root = line(workspace, &["rev-parse", "--show-toplevel"])?;
-        git(
+        git_fetching(
             Path::new(&root),
             &["diff-tree", "-p", "--binary", &fork, &tip, "--"],
         )
@@ -98,7 +103,7 @@ impl EarlierTree {
         self.files.get(path)?.clone()
     }
 
-    /// Turns the working tree's files into this tree's.
+    /// Turns the list of the working tree's files into this tree's.
     pub(super) fn amend(&self, files: &mut BTreeSet<PathBuf>) {
         files.retain(|file| !file.ancestors().any(|part| self.files.contains_key(part)));
         let kept = self.files.iter().filter(|(_, file)| file.is_some());
@@ -111,38 +116,35 @@ impl EarlierTree {
         commit: &str,
         is_input: &dyn Fn(&Path) -> bool,
     ) -> Result<()> {
-        let unreadable = |complaint| {
+        let unreadable = |message| {
+            if let Err(interrupted) = check_interrupt() {
+                return interrupted;
+            }
             let repository = repository.display();
             Error::BadArguments(format!(
-                "could not read commit {commit} in {repository}: {complaint}\n{DEEPEN}"
+                "could not read commit {commit} in {repository}: {message}\n\
+                 A partial clone must be able to reach its remote. If the clone is shallow: {DEEPEN}"
             ))
         };
-        let ask = |args: &[&str]| git(repository, args).map_err(unreadable);
+        let ask = |args: &[&str]| git_fetching(repository, args).map_err(unreadable);
         let committed = ask(&["diff-tree", "-r", "-z", "--name-only", commit, "HEAD", "--"])?;
-        // Unlike `git diff`, this can be told to leave the index alone.
-        let status = ask(&[
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "-uall",
-            "--ignore-submodules=none",
-        ])?;
+        let status = Status::of(repository).map_err(unreadable)?;
         // An untracked lock file serves both trees, so that they get the same dependencies.
-        let uncommitted =
-            records(&status).filter(|it| !(it.starts_with(b"??") && it.ends_with(b"Cargo.lock")));
-        let uncommitted = uncommitted.filter_map(|record| record.get("XY ".len()..));
-        let suspects: BTreeSet<&[u8]> = records(&committed).chain(uncommitted).collect();
+        let untracked = status
+            .untracked
+            .iter()
+            .filter(|it| !it.ends_with("Cargo.lock"));
+        let mut touched: BTreeSet<PathBuf> = records(&committed).map(path_of).collect();
+        touched.extend(status.changed.iter().chain(untracked).cloned());
+        // What a sparse checkout lacks, the earlier tree lacks too.
+        touched.retain(|name| !status.is_left_out(name));
 
         let listing = ask(&["ls-tree", "-r", "-z", commit])?;
         let earlier: BTreeMap<&[u8], TreeEntry> =
             records(&listing).filter_map(TreeEntry::parse).collect();
-        for name in suspects {
+        for name in &touched {
             check_interrupt()?;
-            let path: PathBuf = repository
-                .join(OsStr::from_bytes(name))
-                .components()
-                .collect();
+            let (path, name) = (repository.join(name), name.as_os_str().as_bytes());
             if !is_input(&path) {
                 self.others.insert(path);
                 continue;
@@ -177,6 +179,10 @@ fn resolve(folder: &Path, revision: &str) -> Option<String> {
         &commit,
     ];
     line(folder, &args).ok()
+}
+
+fn refusal(message: &str) -> String {
+    format!("git refuses to read the repository:\n{message}")
 }
 
 fn unknown_revision(revision: &str) -> String {
@@ -236,8 +242,8 @@ impl<'a> TreeEntry<'a> {
             self.object.into(),
         ];
         let bytes = match self.mode {
-            FileMode::Link => git(repository, &["cat-file", "blob", self.object])?,
-            _ => git(repository, &args)?,
+            FileMode::Link => git_fetching(repository, &["cat-file", "blob", self.object])?,
+            _ => git_fetching(repository, &args)?,
         };
         Ok((bytes, self.mode))
     }

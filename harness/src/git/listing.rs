@@ -1,6 +1,4 @@
-//! Which files make up the user's tree. Only reads.
-//!
-//! This asks the git command, because libgit2 cannot read every kind of repository.
+//! Lists the files and empty directories that make up the user's tree.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -11,36 +9,39 @@ use globset::{GlobBuilder, GlobSetBuilder};
 use walkdir::{DirEntry, WalkDir};
 
 use super::Source;
-use super::command::{git, line};
-use crate::cache::is_owned;
+use super::build_settings::settings_in;
+use super::command::{git, line, records, repository_root};
+use super::status::{Status, path_of};
+use crate::cache::{children, is_owned};
 use crate::error::{Error, IoContext, Result};
-
-/// Files that decide how cargo builds, and that projects often tell git to ignore.
-pub(super) const BUILD_SETTINGS: [&str; 4] = [
-    ".cargo/config",
-    ".cargo/config.toml",
-    "rust-toolchain",
-    "rust-toolchain.toml",
-];
 
 pub(super) struct Listing {
     pub(super) root: PathBuf,
     pub(super) in_repository: bool,
     /// Absolute paths of files and symbolic links.
     pub(super) files: BTreeSet<PathBuf>,
+    /// What git said, if it refuses to read the repository. The tree is then a plain directory.
+    pub(super) refusal: Option<String>,
 }
 
 impl Listing {
     pub(super) fn of(source: &Source) -> Result<Self> {
         let workspace = &source.workspace;
-        let top = line(workspace, &["rev-parse", "--show-toplevel"])
+        let top = repository_root(workspace).and_then(|top| match top {
+            // An unreadable index would pass for a repository with no files.
+            Some(top) => git(&top, &["ls-files", "--", "Cargo.toml"]).map(|_| Some(top)),
+            None => Ok(None),
+        });
+        let repository = match top
+            .clone()
             .ok()
-            .map(PathBuf::from);
-        let repository = match top.filter(|top| workspace.starts_with(top)) {
+            .flatten()
+            .filter(|top| workspace.starts_with(top))
+        {
             Some(top) => Some((files_in(&top, source)?, top)),
             None => None,
         };
-        // A repository that ignores the whole workspace merely surrounds it.
+        // A repository that ignores the whole workspace does not count.
         let manifest = workspace.join("Cargo.toml");
         let is_listed = |files: &BTreeSet<PathBuf>| match manifest.exists() {
             true => files.contains(&manifest),
@@ -48,11 +49,13 @@ impl Listing {
         };
         let mut listing = match repository.filter(|(files, _)| is_listed(files)) {
             Some((files, root)) => Self {
+                refusal: None,
                 root,
                 in_repository: true,
                 files,
             },
             None => Self {
+                refusal: top.err(),
                 root: workspace.clone(),
                 in_repository: false,
                 files: walk(workspace, source)?,
@@ -67,7 +70,7 @@ impl Listing {
 
     fn add_ignored(&mut self, source: &Source) -> Result<()> {
         let folders = source.workspace.ancestors();
-        let settings = folders.flat_map(|folder| BUILD_SETTINGS.map(|name| folder.join(name)));
+        let settings = folders.flat_map(settings_in);
         let wanted = settings.chain([source.workspace.join("Cargo.lock")]);
         let real = wanted
             .chain(source.required.clone())
@@ -119,19 +122,54 @@ impl Listing {
     }
 
     pub(super) fn is_dirty(&self, source: &Source) -> bool {
-        let status = [
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-        ];
-        let changes = self.ask_git(&status).unwrap_or_default();
-        let mut changed = changes
-            .split('\0')
-            .filter_map(|change| change.get("XY ".len()..));
+        let status = self.in_repository.then(|| Status::of(&self.root).ok());
+        let status = status.flatten().unwrap_or_default();
+        let mut changed = status.changed.iter().chain(&status.untracked);
         changed.any(|path| !is_left_out(&self.root.join(path), source))
     }
+
+    /// The directories, from the root, that have no listed file below them. Git cannot hold these.
+    /// An ignored one counts only if it is empty on disk too.
+    pub(super) fn empty_directories(&self, source: &Source) -> BTreeSet<PathBuf> {
+        let above_files = self.files.iter().flat_map(|file| file.ancestors().skip(1));
+        let listed: BTreeSet<&Path> = above_files
+            .filter(|it| it.starts_with(&self.root))
+            .collect();
+        let untracked = ["ls-files", "-o", "--directory", "--exclude-standard", "-z"];
+        let untracked = self.in_repository.then(|| git(&self.root, &untracked).ok());
+        let untracked = untracked.flatten().unwrap_or_default();
+        let not_ignored: BTreeSet<PathBuf> = records(&untracked)
+            .map(|it| self.root.join(path_of(it)))
+            .collect();
+
+        let is_unlisted = |path: &PathBuf| {
+            !listed.contains(path.as_path())
+                && !self.files.contains(path)
+                && path.is_dir()
+                && !path.is_symlink()
+                && is_input(path, source)
+        };
+        let mut empty = BTreeSet::new();
+        for folder in listed
+            .iter()
+            .flat_map(|it| children(it))
+            .filter(is_unlisted)
+        {
+            let below = || WalkDir::new(&folder).into_iter().flatten();
+            if below().all(|entry| entry.file_type().is_dir()) {
+                empty.extend(below().map(DirEntry::into_path));
+            } else if not_ignored.contains(&folder) {
+                empty.insert(folder);
+            }
+        }
+        let from_root = |path: &PathBuf| Some(path.strip_prefix(&self.root).ok()?.to_owned());
+        empty.iter().filter_map(from_root).collect()
+    }
+}
+
+fn is_input(path: &Path, source: &Source) -> bool {
+    let is_generated = !path.is_symlink() && (is_owned(path) || path.join("CACHEDIR.TAG").exists());
+    !(is_generated || path.ends_with(".git") || is_left_out(path, source))
 }
 
 fn is_left_out(path: &Path, source: &Source) -> bool {
@@ -166,14 +204,9 @@ pub(super) fn files_in(folder: &Path, source: &Source) -> Result<BTreeSet<PathBu
 }
 
 fn walk(folder: &Path, source: &Source) -> Result<BTreeSet<PathBuf>> {
-    let is_generated = |path: &Path| is_owned(path) || path.join("CACHEDIR.TAG").exists();
-    let is_input = |entry: &DirEntry| {
-        let generated = entry.file_type().is_dir() && is_generated(entry.path());
-        entry.depth() == 0
-            || !(generated || entry.file_name() == ".git" || is_left_out(entry.path(), source))
-    };
+    let is_wanted = |entry: &DirEntry| entry.depth() == 0 || is_input(entry.path(), source);
     let mut files = BTreeSet::new();
-    for entry in WalkDir::new(folder).into_iter().filter_entry(is_input) {
+    for entry in WalkDir::new(folder).into_iter().filter_entry(is_wanted) {
         let entry = entry.context("read", folder)?;
         if entry.file_type().is_file() || entry.file_type().is_symlink() {
             files.insert(entry.into_path());

@@ -1,5 +1,6 @@
 //! Snapshots the user's files in a private repository, and reads the history of theirs.
 
+mod build_settings;
 mod command;
 mod external_paths;
 mod history;
@@ -7,9 +8,11 @@ mod listing;
 mod patch;
 mod revision;
 mod snapshot;
+mod status;
 
 use std::path::PathBuf;
 
+pub(crate) use build_settings::with_includes;
 pub use history::EarlierTree;
 pub use patch::diff;
 pub use revision::{Entry, Tree};

@@ -1,4 +1,4 @@
-//! A change to one file, as `git apply` takes it at the snapshot's root.
+//! Writes a change to one file as a patch, as `git apply` takes it at the snapshot's root.
 
 use std::path::Path;
 
@@ -24,7 +24,7 @@ impl Origin {
     }
 }
 
-/// Compares only the lines round the change: git would hash a long file twice for every mutant.
+/// Compares only the lines around the change: git would hash a long file twice for every mutant.
 pub fn diff(path: &Path, before: &str, after: &str) -> Result<Vec<u8>> {
     let [old, new] = [before, after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
     let same_start = common_length(old.iter(), new.iter());

@@ -1,4 +1,4 @@
-//! Trees made from a snapshot by patches, in its private repository.
+//! Makes new trees from a snapshot by patches, in its private repository.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -65,7 +65,7 @@ impl Tree {
                 .args(args)
                 .read()
         };
-        self.apart_from_the_users_objects(|repository| {
+        self.without_alternates(|repository| {
             git(&["read-tree", &self.origin().tree]).map_err(crate::Error::Tool)?;
             if let Err(why) = git(&["apply", "--cached", "--whitespace=nowarn", "applied.patch"]) {
                 return Ok(Err(why));
@@ -82,7 +82,7 @@ impl Tree {
         entries: &BTreeMap<PathBuf, Entry>,
         rewritten: &BTreeMap<PathBuf, String>,
     ) -> Result<Self> {
-        self.apart_from_the_users_objects(|repository| {
+        self.without_alternates(|repository| {
             let mut top = Folder::default();
             for (path, &Entry(id, mode)) in entries {
                 let text = rewritten.get(path);
@@ -116,10 +116,7 @@ impl Tree {
     }
 
     /// With alternates in place, a write would touch the user's copy of the same object.
-    fn apart_from_the_users_objects<T>(
-        &self,
-        write: impl FnOnce(&Repository) -> Result<T>,
-    ) -> Result<T> {
+    fn without_alternates<T>(&self, write: impl FnOnce(&Repository) -> Result<T>) -> Result<T> {
         let file = self.0.repository.join("objects/info/alternates");
         let alternates = fs::read(&file).ok();
         remove(&file)?;

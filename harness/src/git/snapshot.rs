@@ -1,4 +1,4 @@
-//! The user's tree as it is now, byte for byte, as a commit in a private bare repository.
+//! Copies the user's tree, byte for byte, into a commit of a private bare repository.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
@@ -11,6 +11,7 @@ use aho_corasick::AhoCorasick;
 use git2::{FileMode, ObjectType, Oid, Repository};
 use mutate_model::digest;
 
+use super::build_settings::relative_overrides;
 use super::external_paths::ExternalPaths;
 use super::listing::Listing;
 use super::{Origin, Source};
@@ -19,14 +20,17 @@ use crate::error::{Error, IoContext, Result};
 use crate::process::check_interrupt;
 
 const NO_CONVERSIONS: &str = "* -text -eol -crlf -ident -filter -working-tree-encoding\n";
-/// Old snapshots are dropped when they outweigh the tree by this much.
+/// Old snapshots are dropped when they take this much more space than the tree.
 const MOST_STALE_BYTES: u64 = 256 << 20;
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {
     pub(crate) origin: Origin,
-    /// Hash of everything in and round the tree that can change a verdict.
+    /// Hash of everything in and around the tree that can change a verdict.
     pub(crate) inputs: String,
+    /// From the root.
+    pub(crate) empty_directories: BTreeSet<PathBuf>,
+    pub(crate) warning: Option<String>,
     pub(crate) repository: PathBuf,
     pub(crate) commit: Oid,
     pub(crate) external_paths: ExternalPaths,
@@ -34,7 +38,13 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(crate) fn take(source: &Source, repository: &Path) -> Result<Self> {
+        let mut source = source.clone();
+        source
+            .path_dependencies
+            .extend(relative_overrides(&source.workspace));
+        let source = &source;
         let listing = Listing::of(source)?;
+        check_interrupt()?;
         let sizes = listing
             .files
             .iter()
@@ -90,6 +100,8 @@ impl Snapshot {
             mentions.scan(file, &bytes);
             inputs.push(digest([file.as_os_str().as_encoded_bytes(), &bytes]));
         }
+        let empty_directories = listing.empty_directories(source);
+        inputs.push(format!("{empty_directories:?}"));
         inputs.extend(mentions.variables());
         if mentions.asks_git {
             inputs.extend([commit.to_string(), tags]);
@@ -103,6 +115,13 @@ impl Snapshot {
                 tree: tree.to_string(),
             },
             inputs: digest(inputs),
+            empty_directories,
+            warning: listing.refusal.as_ref().map(|message| {
+                format!(
+                    "git refuses to read the repository, so the workspace is copied as a plain \
+                     directory, with its ignored files and no revision:\n{message}"
+                )
+            }),
             repository: folder.to_owned(),
             commit,
             external_paths,
@@ -150,7 +169,7 @@ fn read(file: &Path, root: &Path) -> Result<(Vec<u8>, FileMode)> {
     Ok((fs::read(file).context("read", file)?, mode))
 }
 
-/// A link into the tree must stay inside the copy, and a link out of it must still arrive.
+/// A link into the tree must stay inside the copy, and a link out of it must keep its target.
 fn link_target(link: &Path, root: &Path) -> Result<PathBuf> {
     match link.canonicalize() {
         Ok(real) if real.starts_with(root) => {
@@ -166,8 +185,8 @@ fn link_target(link: &Path, root: &Path) -> Result<PathBuf> {
     }
 }
 
-/// Written raw, because the parent is not in this repository yet; dated alike, so that one tree
-/// always gives one commit.
+/// Writes the commit object directly, because its parent is not in this repository yet. The date is
+/// fixed, so the same tree always gives the same commit.
 pub(super) fn commit(repository: &Repository, tree: Oid, parent: Option<&str>) -> Result<Oid> {
     let parent = parent
         .map(|id| format!("parent {id}\n"))

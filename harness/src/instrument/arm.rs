@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mutate_model::{Mutant, SwitchKind, apply_edits};
+use mutate_model::{ArmSwitch, Mutant, SwitchKind, apply_edits};
 
 use super::one_line::on_one_line;
 
@@ -19,7 +19,6 @@ pub(crate) struct Arm {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Form {
     /// `PATTERN if active => { mutated },`
-    #[allow(dead_code)]
     MatchArm { pattern: String },
     /// `if active { mutated } else { original }`
     Branch(SwitchKind),
@@ -36,6 +35,19 @@ impl Arm {
             form: Form::Branch(switch.kind),
             mutated: on_one_line(&mutated)?,
             in_const_fn: switch.in_const_fn,
+        })
+    }
+
+    /// Inserts one guarded arm into a `match`, which is shorter than a copy of the whole `match`.
+    pub(crate) fn in_match(site: usize, mutant: &Mutant, switch: &ArmSwitch) -> Option<Self> {
+        Some(Self {
+            site,
+            range: switch.offset..switch.offset,
+            form: Form::MatchArm {
+                pattern: on_one_line(&switch.pattern)?,
+            },
+            mutated: on_one_line(&switch.body)?,
+            in_const_fn: mutant.switch.as_ref()?.in_const_fn,
         })
     }
 

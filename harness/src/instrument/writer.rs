@@ -9,7 +9,7 @@ use std::ops::Range;
 use mutate_model::{Mutant, SwitchKind};
 
 use super::arm::{Arm, Form};
-use crate::process::shim::SWITCH_CRATE;
+use crate::process::SWITCH_CRATE;
 
 /// The compiler lists each variable that compiled code reads, so a probe that reads one, under the
 /// site's own `cfg`, shows whether the site is part of the build.

@@ -5,23 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use super::session::Session;
+use super::test::{Selection, Suite, Test};
 use super::unmutated::{ExcludedTest, Passing, Unmutated, exclude};
 use crate::checkout::Worktree;
 use crate::error::{Error, Result};
 use crate::parallel::share_out;
 use crate::suite::{
-    HashSeed, Hits, Kind, Outcome, Program, Programs, RunSettings, Selection, Test, TestRun, repeat,
+    HashSeed, Hits, Kind, Outcome, Part, Programs, Repeated, RunSettings, TestHistory, TestRun,
+    repeat_failure,
 };
 
-/// How often a test that failed beside others is run alone, to tell a clash from flakiness.
-const REPEATS_ALONE: usize = 4;
-
-pub(super) struct Suite {
-    pub(super) tests: Vec<Test>,
-    /// Whether only one test process may run at a time.
-    pub(super) serial: bool,
-    pub(super) writes_into_tree: bool,
-}
+/// Sixteen times the default. A function's frame holds the temporaries of all its mutants.
+const LARGE_STACK: u64 = 32 << 20;
+/// Each test has passed on the unmutated tree, and here.
+const PASSES_SO_FAR: u32 = 2;
 
 pub(super) enum Coverage {
     Passed(Suite),
@@ -37,10 +34,8 @@ pub(super) fn measure(
     programs: &Programs,
     in_const_fn: BTreeSet<usize>,
 ) -> Result<Coverage> {
-    let lost = unmutated
-        .programs
-        .keys()
-        .find(|key| !programs.contains_key(*key));
+    let mut keys = unmutated.programs.iter().map(|it| &it.selection.program);
+    let lost = keys.find(|key| !programs.contains_key(*key));
     match lost {
         Some(_) if !in_const_fn.is_empty() => return Ok(Coverage::ChangedBy(in_const_fn)),
         Some(key) => {
@@ -54,21 +49,19 @@ pub(super) fn measure(
     let mut survey = CoverageRun {
         session,
         worktree,
+        programs,
         suite: Suite {
             tests: Vec::new(),
             serial,
             writes_into_tree: unmutated.writes_into_tree,
+            stack_bytes: None,
         },
         suspects: BTreeSet::new(),
         excluded: Vec::new(),
         reading_source: Vec::new(),
     };
-    let subjects = unmutated.programs.iter().map(|(key, passing)| Subject {
-        key,
-        program: &programs[key],
-        passing,
-    });
-    survey.run_all(&subjects.collect::<Vec<Subject>>())?;
+    survey.run_all(&unmutated.programs)?;
+    survey.run_in_cargo_order(&unmutated.programs)?;
     if !survey.reading_source.is_empty() {
         survey.suspects.extend(in_const_fn);
     }
@@ -78,76 +71,71 @@ pub(super) fn measure(
     exclude(session, survey.excluded)?;
     for name in survey.reading_source {
         session.warn(format!(
-            "left out of the oracle: {name} objects to a change in the source's text alone"
+            "skipping test {name}: it fails when the source text changes, even with no mutant active"
         ));
         session.note(|findings| findings.excluded_tests.push(name));
     }
     if survey.suite.tests.is_empty() {
         return Err(Error::NoTests {
-            command: session.command_line.clone(),
+            command: session.command_line(),
         });
     }
     Ok(Coverage::Passed(survey.suite))
 }
 
-struct Subject<'a> {
-    key: &'a str,
-    program: &'a Program,
-    passing: &'a Passing,
+/// One run: a single test, all of a program's, or several programs in turn.
+struct Job {
+    name: String,
+    selections: Vec<Selection>,
+    is_single: bool,
+    can_share_process: bool,
+    unmutated_duration: Duration,
 }
 
-/// One process: a single test, or all of a program's.
-struct Job<'a> {
-    subject: &'a Subject<'a>,
-    members: Vec<&'a str>,
-    whole: bool,
-}
-
-impl<'a> Job<'a> {
-    fn whole(subject: &'a Subject) -> Option<Self> {
-        let is_doctest = matches!(subject.program.kind, Kind::Doctest { .. });
-        let members = subject.passing.members.iter().map(String::as_str).collect();
-        (!is_doctest && !subject.passing.needs_process_per_test).then_some(Self {
-            subject,
-            members,
-            whole: true,
+impl Job {
+    fn whole(passing: &Passing, programs: &Programs) -> Option<Self> {
+        let program = &programs[&passing.selection.program];
+        let name = match &passing.selection.members[..] {
+            [] => program.name.clone(),
+            [test] => test.clone(),
+            _ => format!("the tests of {} in one process", program.name),
+        };
+        (!program.is_doctest() && !passing.needs_process_per_test).then(|| Self {
+            name,
+            selections: vec![passing.selection.clone()],
+            is_single: false,
+            can_share_process: false,
+            unmutated_duration: passing.duration,
         })
     }
 
-    fn singles(subject: &'a Subject) -> Vec<Self> {
-        let single = |members: Vec<&'a str>| Self {
-            subject,
-            members,
-            whole: false,
+    fn singles(passing: &Passing, programs: &Programs) -> Vec<Self> {
+        let Selection { program, members } = &passing.selection;
+        let single = |member: Option<&String>| Self {
+            name: member.unwrap_or(&programs[program].name).clone(),
+            selections: vec![Selection {
+                program: program.clone(),
+                members: Vec::from_iter(member.cloned()),
+            }],
+            is_single: true,
+            can_share_process: member.is_some() && !passing.needs_process_per_test,
+            unmutated_duration: passing.duration,
         };
-        match &subject.passing.members[..] {
-            [] => vec![single(Vec::new())],
-            members => members.iter().map(|test| single(vec![test])).collect(),
+        match &members[..] {
+            [] => vec![single(None)],
+            members => members.iter().map(Some).map(single).collect(),
         }
     }
 
-    fn name(&self) -> String {
-        match self.members[..] {
-            [] => self.subject.program.name.clone(),
-            [test] => test.to_owned(),
-            _ => format!("the tests of {} in one process", self.subject.program.name),
-        }
-    }
-
-    fn test(&self, ran: &TestRun, hits: Hits) -> Test {
+    fn into_test(self, ran: &TestRun, hits: Hits) -> Test {
         Test {
-            program: self.subject.key.to_owned(),
-            name: self.name(),
-            members: self
-                .members
-                .iter()
-                .map(|member| (*member).to_owned())
-                .collect(),
-            can_share_process: !self.whole
-                && !self.members.is_empty()
-                && !self.subject.passing.needs_process_per_test,
+            name: self.name,
+            selections: self.selections,
+            can_share_process: self.can_share_process,
+            writes_files: ran.finished.wrote_elsewhere,
             duration: ran.finished.elapsed,
             hits,
+            history: TestHistory::after_passes(PASSES_SO_FAR),
         }
     }
 }
@@ -155,6 +143,7 @@ impl<'a> Job<'a> {
 struct CoverageRun<'a> {
     session: &'a Session<'a>,
     worktree: &'a Worktree<'a>,
+    programs: &'a Programs,
     suite: Suite,
     suspects: BTreeSet<usize>,
     excluded: Vec<ExcludedTest>,
@@ -162,66 +151,84 @@ struct CoverageRun<'a> {
     reading_source: Vec<String>,
 }
 
-fn passed(ran: &TestRun) -> bool {
-    matches!(ran.outcome, Outcome::Passed(_))
-}
-
 impl CoverageRun<'_> {
     fn run(&self, job: &Job) -> Result<TestRun> {
-        self.run_as(job, Selection::Together(&job.members), !job.whole)
+        let hash_seed = (!Selection::are_several(&job.selections)).then_some(HashSeed::First);
+        self.run_with(job, hash_seed, job.can_share_process)
     }
 
-    fn run_as(&self, job: &Job, selection: Selection, seeded: bool) -> Result<TestRun> {
+    fn run_with(
+        &self,
+        job: &Job,
+        hash_seed: Option<HashSeed>,
+        one_thread: bool,
+    ) -> Result<TestRun> {
         let settings = RunSettings {
-            time: Some(job.subject.passing.duration * 20 + Duration::from_secs(10)),
-            hash_seed: seeded.then_some(HashSeed::First),
-            shares_hash_keys: seeded,
+            time: Some(job.unmutated_duration * 20 + Duration::from_secs(10)),
+            hash_seed,
+            one_thread,
+            stack_bytes: self.suite.stack_bytes,
             ..RunSettings::default()
         };
-        let ran = self
-            .session
-            .runner()
-            .run(job.subject.program, selection, &settings)?;
+        let parts: Vec<Part> = job
+            .selections
+            .iter()
+            .map(|it| it.part(self.programs))
+            .collect();
+        let ran = self.session.runner().run(&parts, &settings)?;
         if self.suite.writes_into_tree {
             self.worktree.restore()?;
+        }
+        if hash_seed.is_some()
+            && ran.passed()
+            && !ran.hash_order_was_fixed
+            && parts[0].program.kind != Kind::Command
+        {
+            let warning = "the order of hash maps cannot be fixed here, so a test that depends on it may give different verdicts on different runs";
+            self.session.warn(warning.to_owned());
         }
         Ok(ran)
     }
 
-    fn run_all(&mut self, subjects: &[Subject]) -> Result<()> {
+    fn run_all(&mut self, passing: &[Passing]) -> Result<()> {
         let workers = if self.suite.serial {
             1
         } else {
             self.session.options.jobs
         };
+        let independent = || passing.iter().filter(|it| !it.needs_earlier_programs);
         // Twice at once: that shows tests that cannot run beside themselves.
-        let wholes = subjects
-            .iter()
-            .flat_map(|subject| (0..workers.min(2)).filter_map(|_| Job::whole(subject)));
-        let jobs: Vec<Job> = wholes
-            .chain(subjects.iter().flat_map(Job::singles))
-            .collect();
+        let wholes = independent()
+            .flat_map(|it| (0..workers.min(2)).filter_map(|_| Job::whole(it, self.programs)));
+        let singles = independent().flat_map(|it| Job::singles(it, self.programs));
+        let jobs: Vec<Job> = wholes.chain(singles).collect();
         let runs = share_out(0..workers, jobs.iter(), |_, job| self.run(job))?;
         if self.worktree.restore()? {
             (self.suite.serial, self.suite.writes_into_tree) = (true, true);
-            return self.run_all(subjects);
+            return self.run_all(passing);
         }
-        let mut by_program: BTreeMap<&str, Vec<(Job, TestRun)>> = BTreeMap::new();
+        let overflowed = |ran: &TestRun| ran.finished.stderr.contains("has overflowed its stack");
+        if self.suite.stack_bytes.is_none()
+            && runs.iter().any(|ran| !ran.passed() && overflowed(ran))
+        {
+            self.suite.stack_bytes = Some(LARGE_STACK);
+            return self.run_all(passing);
+        }
+        let mut by_program: BTreeMap<String, Vec<(Job, TestRun)>> = BTreeMap::new();
         for (job, ran) in jobs.into_iter().zip(runs) {
-            by_program
-                .entry(job.subject.key)
-                .or_default()
-                .push((job, ran));
+            let program = job.selections[0].program.clone();
+            by_program.entry(program).or_default().push((job, ran));
         }
         let mut excluded = Vec::new();
         for (program, runs) in by_program {
-            self.weigh(runs, workers > 1)?;
+            self.add_tests(runs, workers > 1)?;
             // Another program may have a test of the same name.
             let is_excluded =
                 |name: &String| self.excluded.iter().any(|excluded| excluded.test == *name);
             self.suite.tests.retain(|test| {
-                test.program != program
-                    || !(is_excluded(&test.name) || test.members.iter().any(is_excluded))
+                test.program() != program
+                    || !(is_excluded(&test.name)
+                        || test.selections[0].members.iter().any(is_excluded))
             });
             excluded.append(&mut self.excluded);
         }
@@ -229,36 +236,103 @@ impl CoverageRun<'_> {
         Ok(())
     }
 
+    /// A binary may read what an earlier one wrote, without running the mutated code itself. So the
+    /// mutants that a writing test reaches also meet the binaries in cargo's order.
+    fn run_in_cargo_order(&mut self, passing: &[Passing]) -> Result<()> {
+        let is_needed = passing.iter().any(|it| it.needs_earlier_programs);
+        let is_binary = |it: &&Passing| !self.programs[&it.selection.program].is_doctest();
+        let mut programs: Vec<&Passing> = (passing.iter())
+            .filter(|it| !it.needs_process_per_test && (is_needed || is_binary(it)))
+            .collect();
+        let writes = |test: &&Test| test.writes_files;
+        let writers = |program: &Passing| {
+            let of_program = |test: &&Test| test.program() == program.selection.program;
+            Vec::from_iter(self.suite.tests.iter().filter(of_program).filter(writes))
+        };
+        if !is_needed {
+            let first_writer = programs.iter().position(|it| !writers(it).is_empty());
+            programs.drain(..first_writer.unwrap_or(programs.len()));
+        }
+        let Some((_, earlier @ [_, ..])) = programs.split_last() else {
+            return Ok(());
+        };
+        let written: BTreeSet<usize> = (earlier.iter().flat_map(|it| writers(it)))
+            .flat_map(|test| test.hits.keys().copied())
+            .collect();
+        if written.is_empty() && !is_needed {
+            return Ok(());
+        }
+        let without_skipped = |passing: &&Passing| {
+            let mut selection = passing.selection.clone();
+            let is_skipped = |name: &String| {
+                self.reading_source.contains(name)
+                    || self.excluded.iter().any(|it| it.test == *name)
+            };
+            let was_empty = selection.members.is_empty();
+            selection.members.retain(|name| !is_skipped(name));
+            let is_left = was_empty == selection.members.is_empty();
+            (is_left && !is_skipped(&self.programs[&selection.program].name)).then_some(selection)
+        };
+        let job = Job {
+            name: "the test binaries in cargo's order".to_owned(),
+            selections: programs.iter().filter_map(without_skipped).collect(),
+            is_single: false,
+            can_share_process: false,
+            unmutated_duration: programs.iter().map(|it| it.duration).sum(),
+        };
+        if job.selections.is_empty() {
+            return Ok(());
+        }
+        match self.settle(&job, self.run(&job)?, false)? {
+            Some(ran) if ran.passed() => {
+                let mut hits = ran.hits.clone();
+                hits.retain(|site, _| is_needed || written.contains(site));
+                self.suite.tests.push(job.into_test(&ran, hits));
+            }
+            Some(ran) => self.fails_with_switches(&job, &ran),
+            None => {}
+        }
+        Ok(())
+    }
+
     /// Makes tests of one program's runs.
-    fn weigh(&mut self, runs: Vec<(Job, TestRun)>, crowded: bool) -> Result<()> {
-        let (wholes, singles): (Vec<_>, Vec<_>) = runs.into_iter().partition(|(job, _)| job.whole);
+    fn add_tests(&mut self, runs: Vec<(Job, TestRun)>, in_parallel: bool) -> Result<()> {
+        let (singles, wholes): (Vec<_>, Vec<_>) =
+            runs.into_iter().partition(|(job, _)| job.is_single);
         let mut reached_singly: BTreeSet<usize> = BTreeSet::new();
         let mut failing: Vec<(Job, TestRun)> = Vec::new();
         for (job, ran) in singles {
-            match self.settle(&job, ran, crowded)? {
+            match self.settle(&job, ran, in_parallel)? {
                 // An ignored test is listed, but does not run.
                 Some(ran) if matches!(ran.outcome, Outcome::Passed(0)) => {}
-                Some(ran) if passed(&ran) => {
+                Some(ran) if ran.passed() => {
                     reached_singly.extend(ran.hits.keys());
-                    self.suite.tests.push(job.test(&ran, ran.hits.clone()));
+                    self.suite.tests.push(job.into_test(&ran, ran.hits.clone()));
                 }
                 Some(ran) => failing.push((job, ran)),
                 None => {}
             }
         }
-        let worst_whole = wholes.into_iter().min_by_key(|(_, ran)| passed(ran));
-        if let Some((job, ran)) = worst_whole {
-            match self.settle(&job, ran, crowded)? {
+        // A test that caches its result reaches its sites in the first run only.
+        let mut hits: Hits = wholes
+            .iter()
+            .flat_map(|(_, ran)| ran.hits.clone())
+            .collect();
+        let wrote_files = wholes.iter().any(|(_, ran)| ran.finished.wrote_elsewhere);
+        if let Some((job, ran)) = wholes.into_iter().min_by_key(|(_, ran)| ran.passed()) {
+            match self.settle(&job, ran, in_parallel)? {
                 // It stands for tests that need another to run first, and for sites that only they reach.
-                Some(ran) if passed(&ran) => {
-                    let mut hits = ran.hits.clone();
+                Some(ran) if ran.passed() => {
+                    hits.extend(&ran.hits);
                     if failing.is_empty() {
                         hits.retain(|site, _| !reached_singly.contains(site));
-                        let lucky = self.reached_by_hash_order(&job, &hits)?;
-                        hits.retain(|site, _| !lucky.contains(site));
+                    }
+                    if failing.is_empty() && !wrote_files {
+                        let by_chance = self.reached_by_hash_order(&job, &hits)?;
+                        hits.retain(|site, _| !by_chance.contains(site));
                     }
                     if !hits.is_empty() || !failing.is_empty() {
-                        self.suite.tests.push(job.test(&ran, hits));
+                        self.suite.tests.push(job.into_test(&ran, hits));
                     }
                     failing.clear();
                 }
@@ -266,35 +340,31 @@ impl CoverageRun<'_> {
                 _ => {}
             }
         }
-        failing
-            .iter()
-            .for_each(|(job, ran)| self.objects_to_switches(job, ran));
+        (failing.iter()).for_each(|(job, ran)| self.fails_with_switches(job, ran));
         Ok(())
     }
 
-    /// A whole run has a random order of hash maps. These of its `hits` it does not make in the fixed
-    /// order, side by side or in turn, so the next survey might not find them.
+    /// A whole run has a random order of hash maps. Returns those of its `hits` that it does not make
+    /// in the fixed order, in parallel or on one thread. The next run might not find them.
     fn reached_by_hash_order(&self, whole: &Job, hits: &Hits) -> Result<BTreeSet<usize>> {
-        let mut lucky: BTreeSet<usize> = hits.keys().copied().collect();
-        for selection in [
-            Selection::Together(&whole.members),
-            Selection::InTurn(&whole.members),
-        ] {
-            if lucky.is_empty() {
-                break;
+        let mut by_chance: BTreeSet<usize> = hits.keys().copied().collect();
+        for one_thread in [false, true] {
+            if !by_chance.is_empty() {
+                let ran = self.run_with(whole, Some(HashSeed::First), one_thread)?;
+                by_chance.retain(|site| ran.passed() && !ran.hits.contains_key(site));
             }
-            let ran = self.run_as(whole, selection, true)?;
-            lucky.retain(|site| passed(&ran) && !ran.hits.contains_key(site));
         }
-        Ok(lucky)
+        Ok(by_chance)
     }
 
     /// The run that shows what the job does by itself, or `None` if it is flaky.
-    fn settle(&mut self, job: &Job, ran: TestRun, crowded: bool) -> Result<Option<TestRun>> {
+    fn settle(&mut self, job: &Job, ran: TestRun, in_parallel: bool) -> Result<Option<TestRun>> {
         let culprit = match &ran.outcome {
             Outcome::Passed(_) => return Ok(Some(ran)),
-            Outcome::Failed(failures) if !job.members.is_empty() => failures[0].test.clone(),
-            _ => job.name(),
+            Outcome::Failed(failures) if !job.selections[0].members.is_empty() => {
+                failures[0].test.clone()
+            }
+            _ => job.name.clone(),
         };
         if self
             .excluded
@@ -303,28 +373,27 @@ impl CoverageRun<'_> {
         {
             return Ok(None);
         }
-        let mut repeats = repeat(REPEATS_ALONE, || self.run(job))?;
-        match repeats.iter().filter(|repeat| passed(repeat)).count() {
-            0 => {}
-            REPEATS_ALONE if crowded => {
+        Ok(match repeat_failure(|| self.run(job))? {
+            Repeated::NeverPassed(last) => Some(last),
+            Repeated::AlwaysPassed(last) if in_parallel => {
                 if !std::mem::replace(&mut self.suite.serial, true) {
                     self.session.warn(format!(
                         "{culprit} fails beside another test process, so tests run one at a time"
                     ));
                 }
+                Some(last)
             }
             _ => {
                 self.excluded.push(ExcludedTest::of(&culprit, true, &ran));
-                return Ok(None);
+                None
             }
-        }
-        Ok(repeats.pop())
+        })
     }
 
-    fn objects_to_switches(&mut self, job: &Job, ran: &TestRun) {
+    fn fails_with_switches(&mut self, job: &Job, ran: &TestRun) {
         self.suspects.extend(ran.hits.keys());
         if ran.hits.is_empty() {
-            self.reading_source.push(job.name());
+            self.reading_source.push(job.name.clone());
         }
     }
 }

@@ -4,22 +4,23 @@
 use std::time::Duration;
 
 use super::session::Session;
+use super::test::{Selection, Suite, Test};
 use crate::checkout::Worktree;
 use crate::error::Result;
-use crate::suite::{
-    Divergence, HashSeed, Hits, Kind, Outcome, Programs, RunSettings, Selection, Test, TestRun,
-};
+use crate::suite::{Divergence, HashSeed, Outcome, Part, Programs, RunSettings, TestRun};
 
 /// A test may take this many times as long as with no mutant, and then some.
 const TIME_FACTOR: u32 = 10;
 
+#[derive(Clone, Copy)]
 pub(super) struct TestExecutor<'a> {
     pub(super) session: &'a Session<'a>,
+    pub(super) suite: &'a Suite,
     pub(super) worktree: &'a Worktree<'a>,
     pub(super) programs: &'a Programs,
-    /// Whether the mutant is patched in, not behind a switch.
-    pub(super) own_build: bool,
-    /// Whether to undo what tests did to the tree after every process.
+    /// Set where the mutant is patched in, not behind a switch. The controls then run there.
+    pub(super) shared_build: Option<&'a TestExecutor<'a>>,
+    /// Whether to undo what tests did to the tree after every run.
     pub(super) restore_after_each: bool,
 }
 
@@ -29,9 +30,9 @@ pub(super) enum TimeAllowance {
     /// Giving up decides nothing by itself.
     Short,
     Usual,
-    /// The repeat that decides on a time-out.
+    /// The repeat that decides on a timeout.
     Long,
-    /// As long, for the repeat that confirms a failure.
+    /// As long, for a control and for the repeat that confirms a failure.
     Confirming,
 }
 
@@ -51,7 +52,11 @@ impl TimeAllowance {
 }
 
 impl TestExecutor<'_> {
-    /// Runs tests of one program in one process. `site` is `None` for no mutant.
+    pub(super) fn is_own_build(&self) -> bool {
+        self.shared_build.is_some()
+    }
+
+    /// Runs one test, or several of one program in one process. `site` is `None` for no mutant.
     pub(super) fn run(
         &self,
         tests: &[&Test],
@@ -65,76 +70,65 @@ impl TestExecutor<'_> {
         Ok(ran)
     }
 
+    /// Runs `tests` with no mutant, as the repeat that confirms their failure will run them.
+    pub(super) fn run_control(&self, tests: &[&Test]) -> Result<TestRun> {
+        (self.shared_build.unwrap_or(self)).run(tests, None, TimeAllowance::Confirming)
+    }
+
     pub(super) fn run_without_restoring(
         &self,
         tests: &[&Test],
         site: Option<usize>,
         allowance: TimeAllowance,
     ) -> Result<TestRun> {
-        let members: Vec<&str> = tests
-            .iter()
-            .flat_map(|test| &test.members)
-            .map(String::as_str)
-            .collect();
-        let selection = if tests[0].can_share_process {
-            Selection::InTurn(&members)
-        } else {
-            Selection::Together(&members)
-        };
-        let program = &self.programs[&tests[0].program];
-        let mut ran = self.session.runner().run(
-            program,
-            selection,
-            &self.settings(tests, site, allowance),
-        )?;
-        if let (Outcome::Failed(failures), Kind::Doctest { .. }) = (&mut ran.outcome, program.kind)
-        {
+        let selections = tests.iter().flat_map(|test| &test.selections);
+        let mut parts: Vec<Part> = selections.map(|it| it.part(self.programs)).collect();
+        if tests[0].can_share_process {
+            let others: Vec<&str> = parts.drain(1..).flat_map(|part| part.members).collect();
+            parts[0].members.extend(others);
+        }
+        // One mutant's test could read what another's wrote, and pass.
+        let writes_files = tests.iter().any(|test| test.writes_files);
+        let _alone = writes_files.then(|| self.session.file_writer.lock());
+        let mut ran =
+            (self.session.runner()).run(&parts, &self.settings(tests, site, allowance))?;
+        match &mut ran.outcome {
+            Outcome::Passed(_) => tests.iter().for_each(|test| test.history.record_pass()),
             // A patch can move the line that is part of a doctest's name.
-            failures
-                .iter_mut()
-                .for_each(|failure| failure.test.clone_from(&tests[0].name));
+            Outcome::Failed(failures) if parts[0].program.is_doctest() => {
+                (failures.iter_mut()).for_each(|failure| failure.test.clone_from(&tests[0].name));
+            }
+            _ => {}
         }
         Ok(ran)
     }
 
-    fn settings(
+    fn settings<'t>(
         &self,
-        tests: &[&Test],
+        tests: &[&'t Test],
         site: Option<usize>,
         allowance: TimeAllowance,
-    ) -> RunSettings {
-        let start_up = tests
-            .iter()
-            .map(|test| test.duration)
-            .min()
-            .unwrap_or_default();
-        let duration = start_up
-            + tests
-                .iter()
-                .map(|test| test.duration - start_up)
-                .sum::<Duration>();
+    ) -> RunSettings<'t> {
+        let durations = || tests.iter().map(|test| test.duration);
+        let start_up = durations().min().unwrap_or_default();
+        let duration = start_up + durations().map(|it| it - start_up).sum::<Duration>();
         let (extra_time, extra_before_divergence) = allowance.allowances();
-        let mut unmutated = Hits::new();
-        for (site, count) in tests.iter().flat_map(|test| &test.hits) {
-            *unmutated.entry(*site).or_default() += count;
-        }
         let divergence = Divergence {
-            unmutated,
+            unmutated: tests.iter().map(|test| &test.hits).collect(),
             after: duration * TIME_FACTOR + extra_before_divergence,
         };
+        let hash_seed = match allowance {
+            TimeAllowance::Confirming => HashSeed::Second,
+            _ => HashSeed::First,
+        };
+        let has_switches = !self.is_own_build();
         RunSettings {
-            active: site.filter(|_| !self.own_build),
-            time: self
-                .session
-                .options
-                .timeout()
-                .or(Some(duration * TIME_FACTOR + extra_time)),
-            divergence: (!self.own_build).then_some(divergence),
-            shares_hash_keys: false,
-            hash_seed: Some(match allowance {
-                TimeAllowance::Confirming => HashSeed::Second,
-                _ => HashSeed::First,
-            }),
+            active: site.filter(|_| has_switches),
+            time: (self.session.options.timeout()).or(Some(duration * TIME_FACTOR + extra_time)),
+            divergence: has_switches.then_some(divergence),
+            hash_seed: (!Selection::are_several(&tests[0].selections)).then_some(hash_seed),
+            one_thread: tests[0].can_share_process,
+            stack_bytes: self.suite.stack_bytes.filter(|_| has_switches),
         }
     }
 }

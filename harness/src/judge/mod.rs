@@ -10,6 +10,7 @@ mod session;
 mod shared_build;
 mod stages;
 mod switched;
+mod test;
 mod unmutated;
 mod unmutated_worktree;
 

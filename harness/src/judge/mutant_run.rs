@@ -1,7 +1,7 @@
-//! One mutant before its tests, until there is a verdict.
+//! Runs one mutant's tests until there is a verdict.
 //!
 //! Tests run beside other mutants' tests, but whatever decides a verdict against the mutant (the
-//! first failure, a time-out, a crash) is repeated with nothing else running.
+//! first failure, a timeout, a crash) is repeated with nothing else running.
 
 use std::collections::VecDeque;
 use std::fmt::Write;
@@ -12,13 +12,14 @@ use mutate_model::{Judgement, Reason};
 use super::executor::{TestExecutor, TimeAllowance};
 use super::failure_evidence::FailureEvidence;
 use super::schedule::{Batch, batches};
+use super::test::Test;
 use crate::cache::Reuse;
 use crate::error::Result;
 use crate::evidence::Evidence;
-use crate::suite::{Failure, Inconclusive, Outcome, Test, TestRun, repeat};
+use crate::suite::{Failure, Inconclusive, Outcome, Repeated, TestRun, repeat_failure};
 
-/// A quicker test than this is also run with no mutant, in case the machine, not the mutant, broke it.
-const QUICK_ENOUGH_FOR_A_CONTROL: Duration = Duration::from_millis(50);
+/// Added to the pristine text, so that a test which compiles that text does not pass.
+const UNCOMPILABLE: &str = "\ncompile_error!(\"this text is only to be read\");\n";
 const LOGGED_LINES: usize = 60;
 /// Past this size the log keeps commands and outcomes only.
 const LOGGED_BYTES: usize = 256 << 10;
@@ -29,13 +30,15 @@ pub(super) struct MutantRun<'a> {
     added_lines: isize,
     batches: VecDeque<Batch<'a>>,
     passed: Vec<&'a Test>,
+    /// Whether a test passed without running the mutated code, which it ran with no mutant.
+    passed_unseen: bool,
     /// Failed once.
     suspects: Vec<UnconfirmedFailure<'a>>,
-    /// Failed twice.
+    /// Failed again after each control.
     confirmed: Vec<FailureEvidence>,
     /// Ended abnormally once.
     abnormal_exits: VecDeque<(&'a Test, Inconclusive)>,
-    /// The test and the inconclusive that leave no trustworthy answer, unless another test gives one.
+    /// The first test that gave no trustworthy answer, and why. A detection outranks it.
     inconclusive: Option<(String, Inconclusive)>,
     /// Whether `inconclusive` is a failure that only one order of hash maps gives.
     flaky_by_hash_order: bool,
@@ -70,6 +73,7 @@ impl<'a> MutantRun<'a> {
             added_lines,
             batches: VecDeque::new(),
             passed: Vec::new(),
+            passed_unseen: false,
             suspects: Vec::new(),
             confirmed: Vec::new(),
             abnormal_exits: VecDeque::new(),
@@ -85,7 +89,7 @@ impl<'a> MutantRun<'a> {
     pub(super) fn add_tests(&mut self, executor: &TestExecutor, tests: Vec<&'a Test>) {
         let (built, lost): (Vec<&Test>, Vec<&Test>) = tests
             .into_iter()
-            .partition(|test| executor.programs.contains_key(&test.program));
+            .partition(|test| test.is_built_in(executor.programs));
         if let Some(test) = lost.first() {
             self.give_up(
                 &test.name,
@@ -134,9 +138,11 @@ impl<'a> MutantRun<'a> {
     /// Takes the steps that need quiet if `quiet`, else those that do not, as far as they go.
     pub(super) fn advance(&mut self, executor: &TestExecutor, quiet: bool) -> Result<()> {
         loop {
+            // Own builds share one tree for their controls.
+            let confirms_alone = self.confirmed.is_empty() || executor.is_own_build();
             match self.next_step(executor) {
                 Step::RunBatch if !quiet => self.run_batch(executor)?,
-                Step::ConfirmFailure if quiet == self.confirmed.is_empty() => {
+                Step::ConfirmFailure if quiet == confirms_alone => {
                     self.confirm_failure(executor)?
                 }
                 Step::RepeatAbnormalExit if quiet => self.repeat_abnormal_exit(executor)?,
@@ -191,14 +197,12 @@ impl<'a> MutantRun<'a> {
             },
             "run",
         )?;
+        // Each test has a thread of its own. Threads are not counted in a `const fn`.
+        let some_did_not_run_it = (1..batch.len()).contains(&ran.threads_that_ran_the_mutant);
         match ran.outcome {
-            Outcome::Inconclusive(_) if batch.len() > 1 => {
-                batch
-                    .into_iter()
-                    .rev()
-                    .for_each(|test| self.batches.push_front(vec![test]));
-            }
-            // Hits and processor time do not depend on what else is running.
+            Outcome::Inconclusive(_) if batch.len() > 1 => self.run_singly(batch),
+            Outcome::Passed(_) if some_did_not_run_it => self.run_singly(batch),
+            // Hits and CPU time do not depend on what else is running.
             Outcome::Inconclusive(inconclusive)
                 if decisive && inconclusive.reason == Reason::Diverged =>
             {
@@ -208,14 +212,23 @@ impl<'a> MutantRun<'a> {
                 self.abnormal_exits.push_back((batch[0], inconclusive))
             }
             Outcome::Failed(failures) => self.suspect(executor, &failures, batch),
-            Outcome::Passed(_) => self.passed.extend(batch),
+            Outcome::Passed(_) => self.count_as_passed(executor, batch, &ran),
         }
         Ok(())
     }
 
+    fn run_singly(&mut self, batch: Batch<'a>) {
+        (batch.into_iter().rev()).for_each(|test| self.batches.push_front(vec![test]));
+    }
+
+    fn count_as_passed(&mut self, executor: &TestExecutor, tests: Batch<'a>, ran: &TestRun) {
+        self.passed_unseen |= !executor.is_own_build() && !ran.hits.contains_key(&self.site);
+        self.passed.extend(tests);
+    }
+
     fn suspect(&mut self, executor: &TestExecutor, failures: &[Failure], batch: Batch<'a>) {
         let failed = |test: &Test, failure: &Failure| {
-            batch.len() == 1 || test.members.contains(&failure.test)
+            batch.len() == 1 || test.selections[0].members.contains(&failure.test)
         };
         for &test in &batch {
             let mut own = failures
@@ -257,105 +270,90 @@ impl<'a> MutantRun<'a> {
             .get_or_insert((test.to_owned(), inconclusive));
     }
 
+    /// A failure counts only if, in every round, the test passes with no mutant and then fails with it.
     fn confirm_failure(&mut self, executor: &TestExecutor) -> Result<()> {
         let Some(UnconfirmedFailure {
-            evidence,
+            mut evidence,
             test,
             batch,
         }) = self.suspects.pop()
         else {
             return Ok(());
         };
-        let name = evidence.test;
+        let name = evidence.test.clone();
         let mut tests = vec![test];
-        let mut ran = self.run(executor, &tests, TimeAllowance::Confirming, "repeat")?;
-        if failure_of(&ran, &name).is_none() && batch.len() > 1 && !executor.own_build {
-            tests = batch;
-            ran = self.run(
-                executor,
-                &tests,
-                TimeAllowance::Confirming,
-                "repeat with the same other tests",
-            )?;
+        let mut rounds = 0;
+        while rounds < test.history.rounds_to_confirm() {
+            let control = executor.run_control(&tests)?;
+            self.record(&control, "control, with no mutant");
+            if !control.passed() {
+                test.history.record_flakiness();
+                let what = "now fails with no mutant too";
+                self.give_up(&name, Inconclusive::new(Reason::Flaky, what));
+                return Ok(());
+            }
+            let ran = self.run(executor, &tests, TimeAllowance::Confirming, "repeat")?;
+            if let Some(failure) = failure_of(&ran, &name) {
+                evidence = self.evidence(executor, failure);
+                rounds += 1;
+            } else if rounds == 0 && tests.len() < batch.len() {
+                // It may fail only after the others that were in its process.
+                tests.clone_from(&batch);
+            } else {
+                return self.give_up_on_unrepeated(executor, test, &name);
+            }
         }
-        let flaky = |what: &str| Inconclusive::new(Reason::Flaky, what);
-        let Some(failure) = failure_of(&ran, &name) else {
-            let by_hash_order = self.fails_by_hash_order(executor, test, &name)?;
-            self.flaky_by_hash_order |= by_hash_order && self.inconclusive.is_none();
-            let what = match by_hash_order {
-                true => "fails in one order of hash maps, and passes in another",
-                false => "failed once, but not on a repeat",
-            };
-            self.give_up(&name, flaky(what));
-            return Ok(());
-        };
-        if executor.own_build && !ran.compiled && self.judges_the_text(executor, test, &name)? {
+        if executor.is_own_build() && self.judges_the_text(executor, &tests, &name)? {
             self.passed.push(test);
-        } else if !executor.own_build && self.fails_unmutated(executor, &tests, &name)? {
-            self.give_up(&name, flaky("now fails with no mutant too"));
         } else {
-            self.confirmed.push(self.evidence(executor, failure));
+            self.confirmed.push(evidence);
         }
         Ok(())
     }
 
-    /// Whether a test that passed in the second order of hash maps keeps failing in the first.
-    fn fails_by_hash_order(
+    /// For a test that failed, and then did not. The two runs had different orders of hash maps.
+    fn give_up_on_unrepeated(
         &mut self,
         executor: &TestExecutor,
         test: &Test,
         name: &str,
-    ) -> Result<bool> {
+    ) -> Result<()> {
         let purpose = "repeat in the first hash order";
-        let repeats = repeat(2, || {
-            self.run(executor, &[test], TimeAllowance::Long, purpose)
-        })?;
-        Ok(repeats.iter().all(|run| failure_of(run, name).is_some()))
+        let repeated =
+            repeat_failure(|| self.run(executor, &[test], TimeAllowance::Long, purpose))?;
+        let what = match repeated {
+            Repeated::NeverPassed(last) if failure_of(&last, name).is_some() => {
+                self.flaky_by_hash_order |= self.inconclusive.is_none();
+                "fails in one order of hash maps, and passes in another"
+            }
+            _ => {
+                test.history.record_flakiness();
+                "failed, but not on a repeat"
+            }
+        };
+        self.give_up(name, Inconclusive::new(Reason::Flaky, what));
+        Ok(())
     }
 
-    fn fails_unmutated(
+    /// Whether the test reads the source as text and fails only for the patch's spelling: the same
+    /// binary passes beside the pristine text, and fails again beside the patched one.
+    fn judges_the_text(
         &mut self,
         executor: &TestExecutor,
         tests: &[&Test],
         name: &str,
     ) -> Result<bool> {
-        // The survey did not run this batch, so it must be checked however slow it is.
-        if tests.len() == 1
-            && (tests[0].duration > QUICK_ENOUGH_FOR_A_CONTROL || !self.confirmed.is_empty())
-        {
-            return Ok(false);
-        }
-        let ran = executor.run(tests, None, TimeAllowance::Confirming)?;
-        self.record(&ran, "control, with no mutant");
-        Ok(failure_of(&ran, name).is_some() || matches!(ran.outcome, Outcome::Inconclusive(_)))
-    }
-
-    /// Whether the test reads the source as text and objects only to the patch's spelling: the same
-    /// binary passes beside the pristine text, and fails again beside the patched one.
-    fn judges_the_text(
-        &mut self,
-        executor: &TestExecutor,
-        test: &Test,
-        name: &str,
-    ) -> Result<bool> {
-        let purpose = "control, with the pristine text on disk";
-        let control = executor.worktree.with_pristine_text(|| {
-            executor.run_without_restoring(&[test], Some(self.site), TimeAllowance::Confirming)
+        let allowance = TimeAllowance::Confirming;
+        let control = executor.worktree.with_pristine_text(UNCOMPILABLE, || {
+            executor.run_without_restoring(tests, Some(self.site), allowance)
         })??;
-        self.record(&control, purpose);
-        if control.compiled || !matches!(control.outcome, Outcome::Passed(_)) {
+        self.record(&control, "repeat, with the pristine text on disk");
+        if !control.passed() {
             return Ok(false);
         }
-        if failure_of(
-            &self.run(executor, &[test], TimeAllowance::Confirming, "repeat")?,
-            name,
-        )
-        .is_none()
-        {
-            self.give_up(
-                name,
-                Inconclusive::new(Reason::Flaky, "failed twice, and then passed"),
-            );
+        if failure_of(&self.run(executor, tests, allowance, "repeat")?, name).is_none() {
+            let what = "failed twice, and then passed";
+            self.give_up(name, Inconclusive::new(Reason::Flaky, what));
         }
         Ok(true)
     }
@@ -364,30 +362,29 @@ impl<'a> MutantRun<'a> {
         let Some((test, first)) = self.abnormal_exits.pop_front() else {
             return Ok(());
         };
-        match self
-            .run(executor, &[test], TimeAllowance::Long, "repeat alone")?
-            .outcome
-        {
+        let ran = self.run(executor, &[test], TimeAllowance::Long, "repeat alone")?;
+        match ran.outcome {
             Outcome::Inconclusive(inconclusive) => self.give_up(&test.name, inconclusive),
-            Outcome::Failed(failures) => match failures
-                .iter()
-                .find_map(|failure| Inconclusive::reported_in(&failure.output))
-            {
-                Some(inconclusive) => self.give_up(&test.name, inconclusive),
-                None => self.suspect(executor, &failures, vec![test]),
-            },
-            Outcome::Passed(_) if matches!(first.reason, Reason::Timeout | Reason::Diverged) => {
-                self.passed.push(test)
+            Outcome::Failed(failures) => {
+                match (failures.iter()).find_map(|it| Inconclusive::reported_in(&it.output)) {
+                    Some(inconclusive) => self.give_up(&test.name, inconclusive),
+                    None => self.suspect(executor, &failures, vec![test]),
+                }
             }
-            Outcome::Passed(_) => self.give_up(
-                &test.name,
-                Inconclusive::new(
-                    Reason::Flaky,
-                    format!("{} once, and then passed", first.what),
-                ),
-            ),
+            Outcome::Passed(_) if matches!(first.reason, Reason::Timeout | Reason::Diverged) => {
+                self.count_as_passed(executor, vec![test], &ran);
+            }
+            Outcome::Passed(_) => {
+                let what = format!("{} once, and then passed", first.what);
+                self.give_up(&test.name, Inconclusive::new(Reason::Flaky, what));
+            }
         }
         Ok(())
+    }
+
+    /// Whether the mutant would be Missed without proof that its tests ran it.
+    pub(super) fn needs_own_build(&self) -> bool {
+        self.passed_unseen && self.confirmed.is_empty() && self.inconclusive.is_none()
     }
 
     /// The verdict and the log.
@@ -413,9 +410,9 @@ impl<'a> MutantRun<'a> {
                 Some(format!("{test} {}", inconclusive.what)),
             )
         } else {
-            missed(&self.passed, executor.own_build)
+            missed(&self.passed, executor.is_own_build())
         };
-        judgement.own_build = executor.own_build;
+        judgement.own_build = executor.is_own_build();
         judgement.seconds = self.spent.as_secs_f64();
         if self.log.is_empty() {
             self.log = "No test runs this code, so none was run.\n".to_owned();

@@ -1,41 +1,41 @@
-//! Judges each mutant on a build of its own: the patch alone, before every test.
+//! Judges each mutant on a build of its own: the patch alone, and every test.
+//!
+//! The shared build stays as it is meanwhile, for the controls.
 
 use std::sync::RwLock;
 use std::time::Instant;
 
 use mutate_model::{Judgement, Reason};
 
-use super::coverage::Suite;
 use super::executor::TestExecutor;
 use super::mutant_run::MutantRun;
 use super::session::Session;
+use super::test::Test;
 use super::unmutated::{self, Unmutated};
 use crate::cache::Reuse;
-use crate::cargo::{Build, BuildFailure, Doctests, seed_target};
+use crate::cargo::{Build, BuildFailure, CompileError, Doctests, seed_target};
 use crate::checkout::Worktree;
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;
 use crate::parallel::share_out;
-use crate::suite::Test;
 
 /// A further worker starts with a cold build of the workspace, which only this many mutants repay.
 const MUTANTS_WORTH_A_WORKER: usize = 8;
 
+/// Rustc stops an endless constant with this lint, so a build that caps lints would never end.
+const ENDLESS_CONSTANT: &str = "long_running_const_eval";
+
 pub(super) fn judge(
-    session: &Session,
-    first: Worktree,
+    shared_build: &TestExecutor,
     sites: &[usize],
     unmutated: &Unmutated,
-    suite: &Suite,
 ) -> Result<()> {
-    let count = session
-        .options
-        .jobs
-        .min(1 + sites.len() / MUTANTS_WORTH_A_WORKER);
+    let (session, first) = (shared_build.session, shared_build.worktree);
+    let count = (session.options.jobs).min(1 + sites.len() / MUTANTS_WORTH_A_WORKER);
     let mut workers: Vec<Worker> = Vec::new();
-    for number in 1..count {
+    for number in 1..=count {
         let worktree = session.worktree(number)?;
-        worktree.copy_lock_file(&first)?;
+        worktree.copy_lock_file(first)?;
         let seeded = !worktree.target.exists();
         if seeded {
             seed_target(&first.target, &worktree.target, &unmutated.local_packages)?;
@@ -46,22 +46,15 @@ pub(super) fn judge(
             seeded,
         });
     }
-    workers.insert(
-        0,
-        Worker {
-            worktree: first,
-            checked: true,
-            seeded: false,
-        },
-    );
 
     let context = OwnBuildContext {
         session,
         unmutated,
-        suite,
+        shared_build,
         quiet: RwLock::new(()),
     };
-    share_out(workers, sites.iter(), |worker, &site| {
+    let in_time = sites.iter().take_while(|_| session.has_time_left());
+    share_out(workers, in_time, |worker, &site| {
         worker.check(session)?;
         let started = Instant::now();
         let (mut evidence, reuse) = context.judge(&mut worker.worktree, site)?;
@@ -91,7 +84,7 @@ impl Worker<'_> {
 struct OwnBuildContext<'a> {
     session: &'a Session<'a>,
     unmutated: &'a Unmutated,
-    suite: &'a Suite,
+    shared_build: &'a TestExecutor<'a>,
     /// Held for writing by a worker that needs no other test to be running.
     quiet: RwLock<()>,
 }
@@ -108,15 +101,15 @@ impl OwnBuildContext<'_> {
             mutated.lines().count().cast_signed() - pristine.lines().count().cast_signed();
         worktree.edit([(mutant.file.clone(), mutated)])?;
 
+        worktree.keeps_lints = ["const fn", "const unsafe fn"]
+            .iter()
+            .any(|it| pristine.contains(it));
+
         let heading = format!(
             "## build, with the patch alone\n$ {}\n",
-            session.command_line
+            session.command_line()
         );
-        let (mut evidence, reuse) = match session.cargo.build(
-            worktree,
-            &session.idle_switch_file()?,
-            Some(self.unmutated.build_limit),
-        )? {
+        let (mut evidence, reuse) = match self.build(worktree)? {
             Ok(build) if build.rebuilt.is_empty() => {
                 let why = "cargo did not rebuild the patched tree";
                 without_tests(Reason::Build, why, why.to_owned())
@@ -142,7 +135,24 @@ impl OwnBuildContext<'_> {
         Ok((evidence, reuse))
     }
 
-    /// Doctests must be compiled again, so they wait until the other tests have had their say.
+    /// A lint that a patch sets off, such as an unused variable, does not make it Invalid.
+    fn build(&self, worktree: &mut Worktree) -> Result<std::result::Result<Build, BuildFailure>> {
+        let limit = Some(self.unmutated.build_limit);
+        let built =
+            (self.session.cargo).build(worktree, &self.session.idle_switch_file()?, limit)?;
+        let is_harmless = |error: &CompileError| error.is_lint() && error.code != ENDLESS_CONSTANT;
+        match &built {
+            Err(BuildFailure::Rejected(errors))
+                if worktree.keeps_lints && errors.iter().all(is_harmless) =>
+            {
+                worktree.keeps_lints = false;
+                self.build(worktree)
+            }
+            _ => Ok(built),
+        }
+    }
+
+    /// Doctests must be compiled again, so they run only if no other test has detected the mutant.
     fn test(
         &self,
         worktree: &Worktree,
@@ -150,17 +160,14 @@ impl OwnBuildContext<'_> {
         site: usize,
         added_lines: isize,
     ) -> Result<(Evidence, Reuse)> {
-        let (built, documented): (Vec<&Test>, Vec<&Test>) = self
-            .suite
-            .tests
-            .iter()
-            .partition(|test| build.programs.contains_key(&test.program));
+        let (built, documented): (Vec<&Test>, Vec<&Test>) = (self.shared_build.suite.tests.iter())
+            .partition(|test| test.is_built_in(&build.programs));
         let executor = TestExecutor {
-            session: self.session,
             worktree,
             programs: &build.programs,
-            own_build: true,
+            shared_build: Some(self.shared_build),
             restore_after_each: true,
+            ..*self.shared_build
         };
         let mut mutant_run = MutantRun::new(&executor, site, built, added_lines);
         self.finish(&mut mutant_run, &executor)?;
@@ -171,6 +178,7 @@ impl OwnBuildContext<'_> {
             &self.session.cargo,
             &build.rustdocs,
             &self.session.idle_switch_file()?,
+            Some(self.unmutated.build_limit),
         )?;
         doctests.programs.extend(build.programs.clone());
         let executor = TestExecutor {
@@ -184,7 +192,7 @@ impl OwnBuildContext<'_> {
 
     fn finish(&self, mutant_run: &mut MutantRun, executor: &TestExecutor) -> Result<()> {
         while !mutant_run.is_done(executor) {
-            let alone = self.suite.serial.then(|| self.quiet.write());
+            let alone = executor.suite.serial.then(|| self.quiet.write());
             let beside_others = alone.is_none().then(|| self.quiet.read());
             mutant_run.advance(executor, false)?;
             drop((alone, beside_others));

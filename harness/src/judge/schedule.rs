@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use mutate_model::Mutant;
 
-use crate::suite::Test;
+use super::test::Test;
 
 const FIRST_BATCH: Duration = Duration::from_millis(5);
 const LONGEST_BATCH: Duration = Duration::from_millis(500);
@@ -24,7 +24,7 @@ pub(super) fn batches<'a>(mutant: &Mutant, mut tests: Vec<&'a Test>) -> VecDeque
     let mut start_up: BTreeMap<&str, Duration> = BTreeMap::new();
     for test in &tests {
         start_up
-            .entry(&test.program)
+            .entry(test.program())
             .and_modify(|least| *least = test.duration.min(*least))
             .or_insert(test.duration);
     }
@@ -40,10 +40,11 @@ pub(super) fn batches<'a>(mutant: &Mutant, mut tests: Vec<&'a Test>) -> VecDeque
         let first = tests.remove(0);
         let mut left = allowance;
         let fits = |test: &mut &Test| {
-            let may_join =
-                first.can_share_process && test.can_share_process && test.program == first.program;
+            let may_join = first.can_share_process
+                && test.can_share_process
+                && test.program() == first.program();
             let rest = left
-                .checked_sub(test.duration - start_up[test.program.as_str()])
+                .checked_sub(test.duration - start_up[test.program()])
                 .filter(|_| may_join);
             rest.map(|rest| left = rest).is_some()
         };

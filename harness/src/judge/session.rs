@@ -12,19 +12,21 @@ use crate::checkout::Worktree;
 use crate::error::Result;
 use crate::evidence::{Evidence, Findings};
 use crate::git::Snapshot;
-use crate::options::{HarnessOptions, Request};
+use crate::options::{HarnessOptions, Plan, Request};
 use crate::suite::{Runner, SwitchFile};
 
 pub(crate) struct Session<'a> {
     pub(crate) request: Request<'a>,
+    pub(crate) plan: &'a Plan,
     pub(crate) options: &'a HarnessOptions,
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) cargo: Cargo<'a>,
-    pub(crate) command_line: String,
     pub(crate) slot: &'a Path,
     pub(crate) store: &'a Store,
     pub(crate) observer: &'a (dyn Fn(Event) + Sync),
     pub(crate) findings: &'a Mutex<Findings>,
+    /// Held while a test that writes files is running.
+    pub(crate) file_writer: Mutex<()>,
 }
 
 impl<'a> Session<'a> {
@@ -42,6 +44,38 @@ impl<'a> Session<'a> {
             .sources
             .get(&mutant.file)
             .map_or("", String::as_str)
+    }
+
+    /// Whether only the reach of this site is wanted, and no verdict.
+    pub(super) fn is_probe(&self, site: usize) -> bool {
+        self.plan.probes.contains(&self.mutant(site).id)
+    }
+
+    /// Whether another mutant may be started.
+    pub(super) fn has_time_left(&self) -> bool {
+        (self.plan.deadline).is_none_or(|deadline| Instant::now() < deadline)
+    }
+
+    pub(super) fn command_line(&self) -> String {
+        self.cargo.arguments.command_line()
+    }
+
+    /// Narrows the suite to the workspace's default members, unless one of those is `broken`.
+    pub(super) fn fall_back_to_default_members(
+        &self,
+        worktree: &Worktree,
+        broken: &[&str],
+    ) -> Result<()> {
+        let arguments = self.cargo.arguments;
+        if arguments.can_use_default_members()
+            && let Some(members) = self.cargo.default_members(worktree)?
+            && !members
+                .iter()
+                .any(|member| broken.contains(&member.as_str()))
+        {
+            arguments.set_default_members_only(true);
+        }
+        Ok(())
     }
 
     pub(super) fn test_code(&self) -> &TestCode {
@@ -91,7 +125,9 @@ impl<'a> Session<'a> {
     ) -> Result<()> {
         let mutant = self.mutant(site);
         self.store.save(mutant, &evidence, reuse)?;
-        (self.observer)(Event::Judged(mutant, &evidence.judgement));
+        if !self.is_probe(site) {
+            (self.observer)(Event::Judged(mutant, &evidence.judgement));
+        }
         self.note(|findings| findings.evidence.insert(mutant.id.clone(), evidence));
         Ok(())
     }

@@ -7,19 +7,21 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use mutate_model::Stage;
-use walkdir::WalkDir;
 
-use super::coverage::{self, Coverage, Suite};
+use super::coverage::{self, Coverage};
 use super::session::Session;
+use super::test::Suite;
 use super::unmutated::{SHORTEST_BUILD_LIMIT, Unmutated};
-use crate::cargo::{Build, BuildFailure, CompileError, Doctests, seed_instrumented_cache};
+use crate::cargo::{
+    Build, BuildFailure, CompileError, Doctests, seed_instrumented_cache, variables_read_since,
+};
 use crate::checkout::Worktree;
 use crate::error::{Error, IoContext, Result};
 use crate::instrument::{Arm, Instrumented, PROBE_PREFIX, Placed};
 use crate::suite::{Programs, SwitchFile};
 
 /// The error for a constant that cannot be evaluated, as when it meets a switch.
-const EVALUATION_FAILED: &str = "[E0080]";
+const EVALUATION_FAILED: &str = "E0080";
 
 pub(super) struct SharedBuild {
     pub(super) programs: Programs,
@@ -43,6 +45,8 @@ pub(super) struct Builder<'a> {
     arms: BTreeMap<usize, Arm>,
     /// Counts hits by build scripts and macros, over every attempt: a later one may find them fresh.
     switch_file: SwitchFile,
+    /// Counts hits by processes in which no mutant can be switched on.
+    untracked: SwitchFile,
     started: SystemTime,
     /// Made beside the unmutated build.
     early: Option<Attempt>,
@@ -63,8 +67,11 @@ impl<'a> Builder<'a> {
                 .entry(real.display().to_string())
                 .or_default()
                 .push(site);
-            let arm =
-                Arm::new(site, mutant, session.source(mutant)).filter(|_| !session.options.rebuild);
+            let arm = match session.plan.arm_switches.get(&mutant.id) {
+                _ if session.options.rebuild && !session.is_probe(site) => None,
+                Some(switch) => Arm::in_match(site, mutant, switch),
+                None => Arm::new(site, mutant, session.source(mutant)),
+            };
             arms.extend(arm.map(|arm| (site, arm)));
         }
         // The file system's clock, which can lag the system's.
@@ -77,6 +84,10 @@ impl<'a> Builder<'a> {
             sites_by_file,
             arms,
             switch_file: session.idle_switch_file()?,
+            untracked: SwitchFile::at(
+                session.cargo.runtime.untracked_file.clone(),
+                session.request.mutants.len(),
+            )?,
             started,
             early: None,
         })
@@ -104,14 +115,20 @@ impl<'a> Builder<'a> {
     ) -> Result<(SharedBuild, Suite)> {
         let session = self.session;
         loop {
-            let shared = session.timed(Stage::SharedBuild, || {
+            let mut shared = session.timed(Stage::SharedBuild, || {
                 self.build(worktree, unmutated.build_limit)
             })?;
             let in_const_fn = self.in_const_fn().collect();
             match session.timed(Stage::Survey, || {
                 coverage::measure(session, worktree, unmutated, &shared.programs, in_const_fn)
             })? {
-                Coverage::Passed(suite) => return Ok((shared, suite)),
+                Coverage::Passed(suite) => {
+                    let untracked = self.untracked.hits()?;
+                    let moved =
+                        (shared.switched).extract_if(.., |site| untracked.contains_key(site));
+                    shared.own_builds.extend(moved);
+                    return Ok((shared, suite));
+                }
                 Coverage::ChangedBy(suspects) => {
                     self.arms.retain(|site, _| !suspects.contains(site))
                 }
@@ -121,8 +138,12 @@ impl<'a> Builder<'a> {
 
     fn build(&mut self, worktree: &mut Worktree, limit: Duration) -> Result<SharedBuild> {
         let mut build = self.build_dropping_suspects(worktree, limit)?;
-        let mut doctests =
-            Doctests::compile(&self.session.cargo, &build.rustdocs, &self.switch_file)?;
+        let mut doctests = Doctests::compile(
+            &self.session.cargo,
+            &build.rustdocs,
+            &self.switch_file,
+            Some(limit),
+        )?;
         build.programs.append(&mut doctests.programs);
         let (compiled, run_while_compiling) = (
             self.compiled_sites(&worktree.target),
@@ -144,6 +165,8 @@ impl<'a> Builder<'a> {
                 shared.own_builds.push(site);
             }
         }
+        // Mutants are judged in the order of the request.
+        shared.switched.sort_unstable();
         Ok(shared)
     }
 
@@ -252,7 +275,7 @@ impl<'a> Builder<'a> {
         };
         match candidates.min_by_key(|(_, placed, offset)| remoteness(placed, *offset)) {
             // The error names only the first switch that the constant met.
-            Some((_, placed, _)) if error.headline.contains(EVALUATION_FAILED) => {
+            Some((_, placed, _)) if error.code == EVALUATION_FAILED => {
                 let function = |site: usize| &self.session.mutant(site).function;
                 let sites = self.arms.keys().copied();
                 sites
@@ -273,25 +296,8 @@ impl<'a> Builder<'a> {
 
     /// The sites whose probes appear in the dependency files that this stage's builds wrote.
     fn compiled_sites(&self, target: &Path) -> BTreeSet<usize> {
-        let line_start = format!("# env-dep:{PROBE_PREFIX}");
-        let is_new = |path: &Path| {
-            path.metadata()
-                .and_then(|file| file.modified())
-                .is_ok_and(|date| date >= self.started)
-        };
-        let entries = WalkDir::new(target)
-            .into_iter()
-            .filter_entry(|entry| entry.file_name() != "incremental");
-        let mut sites = BTreeSet::new();
-        for path in entries.flatten().map(walkdir::DirEntry::into_path) {
-            if path.extension().is_some_and(|extension| extension == "d") && is_new(&path) {
-                let text = fs::read_to_string(path).unwrap_or_default();
-                sites.extend(
-                    text.lines()
-                        .filter_map(|line| line.strip_prefix(&line_start)?.parse::<usize>().ok()),
-                );
-            }
-        }
-        sites
+        let variables = variables_read_since(target, self.started);
+        let site = |name: &String| name.strip_prefix(PROBE_PREFIX)?.parse().ok();
+        variables.iter().filter_map(site).collect()
     }
 }

@@ -1,23 +1,26 @@
 //! The tree as it is must build and pass.
 
-use std::collections::BTreeMap;
+use std::slice;
 use std::time::{Duration, Instant};
 
 use mutate_model::Stage;
 
 use super::session::Session;
+use super::test::Selection;
 use crate::cache::remove;
-use crate::cargo::{Build, Doctests};
+use crate::cargo::{Build, Doctests, build_inputs};
 use crate::checkout::Worktree;
 use crate::error::{Error, Result};
 use crate::process::last_lines;
-use crate::suite::{Kind, Outcome, Program, RunSettings, Selection, TestRun, repeat};
+use crate::suite::{
+    Kind, Outcome, Part, Programs, Repeated, RunSettings, TestRun, in_cargo_order, repeat_failure,
+};
 
 pub(super) const SHORTEST_BUILD_LIMIT: Duration = Duration::from_secs(600);
 
 pub(super) struct Unmutated {
-    /// The programs whose tests make up the oracle, by key.
-    pub(super) programs: BTreeMap<String, Passing>,
+    /// The programs whose tests make up the suite, in cargo's order.
+    pub(super) programs: Vec<Passing>,
     pub(super) local_packages: Vec<String>,
     pub(super) build_limit: Duration,
     pub(super) writes_into_tree: bool,
@@ -26,13 +29,15 @@ pub(super) struct Unmutated {
 }
 
 pub(super) struct Passing {
-    pub(super) members: Vec<String>,
+    pub(super) selection: Selection,
     /// Whether the tests pass only in a process each, as under nextest.
     pub(super) needs_process_per_test: bool,
+    /// Whether the tests pass only right after the programs that cargo runs before them.
+    pub(super) needs_earlier_programs: bool,
     pub(super) duration: Duration,
 }
 
-/// A test that cannot be part of the oracle.
+/// A test that cannot be part of the suite.
 pub(super) struct ExcludedTest {
     pub(super) test: String,
     pub(super) why: String,
@@ -80,18 +85,19 @@ pub(super) fn check(
     build_time: Duration,
 ) -> Result<Unmutated> {
     let mut unmutated = Unmutated {
-        programs: BTreeMap::new(),
+        programs: Vec::new(),
         local_packages: build.local_packages.keys().cloned().collect(),
         build_limit: SHORTEST_BUILD_LIMIT.max(build_time * 10),
         writes_into_tree: false,
         one_thread: build
             .programs
             .values()
-            .any(|program| program.threads().as_deref() == Some("1")),
+            .any(|program| program.threads() == Some("1")),
     };
     session.timed(Stage::UnmutatedTests, || {
         run_suite(session, worktree, build, &mut unmutated)
     })?;
+    (session.store).depend_on(&build_inputs(&session.cargo, worktree, build))?;
     Ok(unmutated)
 }
 
@@ -100,12 +106,12 @@ pub(super) fn build(session: &Session, worktree: &mut Worktree) -> Result<Build>
         .cargo
         .build(worktree, &session.idle_switch_file()?, None)?;
     built.map_err(|failure| Error::UnmutatedBuild {
-        command: session.command_line.clone(),
+        command: session.command_line(),
         output: failure.output(),
     })
 }
 
-/// If the target folder was just `seeded` from another, takes no local package from that one.
+/// If the target directory was just `seeded` from another, takes no local package from that one.
 pub(super) fn build_afresh(
     session: &Session,
     worktree: &mut Worktree,
@@ -129,32 +135,44 @@ fn run_suite(
         &session.cargo,
         &build.rustdocs,
         &session.idle_switch_file()?,
+        None,
     )?;
     let broken = doctests.broken.iter().map(|failure| ExcludedTest {
         test: failure.test.clone(),
         why: "fails".to_owned(),
         output: last_lines(&failure.output, 20),
     });
+    let mut programs = build.programs.clone();
+    programs.extend(doctests.programs.clone());
     let mut checker = Checker {
         session,
         worktree,
+        programs: &programs,
+        passing: Vec::new(),
         excluded: broken.collect(),
         passed: 0,
         writes_into_tree: false,
     };
-    for (key, program) in build.programs.iter().chain(&doctests.programs) {
-        unmutated.programs.extend(
-            checker
-                .check(program)?
-                .map(|passing| (key.clone(), passing)),
-        );
+    let mut broken_packages: Vec<&str> = doctests
+        .broken_packages
+        .iter()
+        .map(String::as_str)
+        .collect();
+    for (key, program) in in_cargo_order(&programs) {
+        let already_excluded = checker.excluded.len();
+        checker.check(key)?;
+        broken_packages
+            .extend((checker.excluded.len() > already_excluded).then(|| program.package()));
     }
-    unmutated.writes_into_tree = checker.writes_into_tree;
+    if !broken_packages.is_empty() && !session.options.suite.skip_failing {
+        session.fall_back_to_default_members(worktree, &broken_packages)?;
+    }
+    (unmutated.programs, unmutated.writes_into_tree) = (checker.passing, checker.writes_into_tree);
     exclude(session, checker.excluded)?;
     session.note(|findings| findings.tests = checker.passed);
     match checker.passed {
         0 => Err(Error::NoTests {
-            command: session.command_line.clone(),
+            command: session.command_line(),
         }),
         _ => Ok(()),
     }
@@ -162,19 +180,21 @@ fn run_suite(
 
 /// Goes on without these tests if the user allows it, and stops the run otherwise.
 pub(super) fn exclude(session: &Session, excluded: Vec<ExcludedTest>) -> Result<()> {
-    let complaints = excluded
-        .iter()
-        .map(|excluded| format!("{} {}", excluded.test, excluded.why));
     if let Some(first) = excluded
         .first()
         .filter(|_| !session.options.suite.skip_failing)
     {
         return Err(Error::UnmutatedTests {
-            tests: complaints.collect(),
+            tests: excluded
+                .iter()
+                .map(|it| format!("{} {}", it.test, it.why))
+                .collect(),
             output: first.output.clone(),
         });
     }
-    complaints.for_each(|complaint| session.warn(format!("left out of the oracle: {complaint}")));
+    for ExcludedTest { test, why, .. } in &excluded {
+        session.warn(format!("skipping test {test}: it {why}"));
+    }
     session.note(|findings| {
         findings
             .excluded_tests
@@ -186,105 +206,130 @@ pub(super) fn exclude(session: &Session, excluded: Vec<ExcludedTest>) -> Result<
 struct Checker<'a> {
     session: &'a Session<'a>,
     worktree: &'a Worktree<'a>,
+    programs: &'a Programs,
+    passing: Vec<Passing>,
     excluded: Vec<ExcludedTest>,
     passed: usize,
     writes_into_tree: bool,
 }
 
 impl Checker<'_> {
-    fn run(&mut self, program: &Program, members: &[&str]) -> Result<TestRun> {
+    fn run(&mut self, selections: &[Selection]) -> Result<TestRun> {
+        let parts: Vec<Part> = selections.iter().map(|it| it.part(self.programs)).collect();
+        let most_tests = parts
+            .iter()
+            .map(|part| part.members.len())
+            .fold(1, usize::max);
         let per_test = self.session.options.timeout();
-        let time = per_test.map(|limit| limit.saturating_mul(members.len().max(1) as u32));
         let settings = RunSettings {
-            time,
+            time: per_test.map(|limit| limit.saturating_mul(most_tests as u32)),
             ..RunSettings::default()
         };
-        let ran = self
-            .session
-            .runner()
-            .run(program, Selection::Together(members), &settings)?;
+        let ran = self.session.runner().run(&parts, &settings)?;
         self.writes_into_tree |= self.worktree.restore()?;
         Ok(ran)
     }
 
-    /// The program's tests that pass. The others are added to `excluded`.
-    fn check(&mut self, program: &Program) -> Result<Option<Passing>> {
-        let started = Instant::now();
-        let listed = self.session.runner().list(program)?;
-        let mut members: Vec<&str> = listed.iter().map(String::as_str).collect();
-        if program.kind == Kind::Libtest && members.is_empty() {
-            return Ok(None);
+    /// Adds the program's tests to `passing` or to `excluded`.
+    fn check(&mut self, key: &str) -> Result<()> {
+        let (started, program) = (Instant::now(), &self.programs[key]);
+        let mut selection = Selection {
+            program: key.to_owned(),
+            members: self.session.runner().list(program)?,
+        };
+        let is_empty = |it: &Selection| program.kind == Kind::Libtest && it.members.is_empty();
+        if is_empty(&selection) {
+            return Ok(());
         }
-        let whole = self.run(program, &members)?;
-        let mut needs_process_per_test = false;
+        let whole = self.run(slice::from_ref(&selection))?;
+        let (mut needs_process_per_test, mut needs_earlier_programs) = (false, false);
         if let Outcome::Passed(count) = whole.outcome {
             self.passed += count;
+        } else if self.passes_only_after_earlier_programs(&selection)? {
+            self.passed += selection.members.len().max(1);
+            needs_earlier_programs = true;
         } else if program.kind == Kind::Libtest {
-            needs_process_per_test = self.sort_out(program, &mut members, &whole)?;
+            needs_process_per_test = self.sort_out(&mut selection, &whole)?;
         } else {
-            let flaky = matches!(self.run(program, &[])?.outcome, Outcome::Passed(_));
+            let repeated = repeat_failure(|| self.run(slice::from_ref(&selection)))?;
+            let flaky = !matches!(repeated, Repeated::NeverPassed(_));
             self.excluded
                 .push(ExcludedTest::of(&program.name, flaky, &whole));
-            return Ok(None);
+            return Ok(());
         }
-        let passing = Passing {
-            members: members.into_iter().map(str::to_owned).collect(),
-            needs_process_per_test,
-            duration: started.elapsed(),
-        };
-        Ok(Some(passing)
-            .filter(|passing| program.kind != Kind::Libtest || !passing.members.is_empty()))
+        if !is_empty(&selection) {
+            self.passing.push(Passing {
+                selection,
+                needs_process_per_test,
+                needs_earlier_programs,
+                duration: started.elapsed(),
+            });
+        }
+        Ok(())
     }
 
-    /// After `whole` failed: takes the tests that fail or are flaky out of `members`, and says
+    /// For a program that has just failed alone.
+    fn passes_only_after_earlier_programs(&mut self, selection: &Selection) -> Result<bool> {
+        let earlier = self.passing.iter().filter(|it| !it.needs_process_per_test);
+        let in_order: Vec<Selection> = earlier
+            .map(|it| &it.selection)
+            .chain([selection])
+            .cloned()
+            .collect();
+        Ok(in_order.len() > 1
+            && self.run(&in_order)?.passed()
+            && matches!(
+                repeat_failure(|| self.run(slice::from_ref(selection)))?,
+                Repeated::NeverPassed(_)
+            ))
+    }
+
+    /// After `whole` failed: takes the tests that fail or are flaky out of `selection`, and says
     /// whether the rest fail only for sharing a process.
-    fn sort_out(
-        &mut self,
-        program: &Program,
-        members: &mut Vec<&str>,
-        whole: &TestRun,
-    ) -> Result<bool> {
-        let failed_together = |test: &str| matches!(&whole.outcome, Outcome::Failed(failures) if failures.iter().any(|failure| failure.test == test));
-        let mut suspects: Vec<&str> = Vec::new();
-        for test in std::mem::take(members) {
-            let repeats = if failed_together(test) { 2 } else { 1 };
-            let runs = repeat(repeats, || self.run(program, &[test]))?;
-            let passed = |ran: &TestRun| {
-                if let Outcome::Passed(count) = ran.outcome {
-                    Some(count)
-                } else {
-                    None
-                }
+    fn sort_out(&mut self, selection: &mut Selection, whole: &TestRun) -> Result<bool> {
+        let failed_together = |test: &str| match &whole.outcome {
+            Outcome::Failed(failures) => failures.iter().any(|failure| failure.test == test),
+            _ => false,
+        };
+        for test in std::mem::take(&mut selection.members) {
+            let alone = [Selection {
+                program: selection.program.clone(),
+                members: vec![test.clone()],
+            }];
+            let first = self.run(&alone)?;
+            let repeated = match first.passed() && !failed_together(&test) {
+                true => None,
+                false => Some(repeat_failure(|| self.run(&alone))?),
             };
-            if let Some(failed) = runs.iter().find(|ran| passed(ran).is_none()) {
-                self.excluded.push(ExcludedTest::of(
-                    test,
-                    runs.iter().any(|ran| passed(ran).is_some()),
-                    failed,
-                ));
-                continue;
+            match (&first.outcome, repeated) {
+                (Outcome::Passed(count), None | Some(Repeated::AlwaysPassed(_))) => {
+                    self.passed += count;
+                    selection.members.push(test);
+                }
+                (Outcome::Passed(_), _) => self.excluded.push(ExcludedTest::of(&test, true, whole)),
+                (_, repeated) => {
+                    let flaky = !matches!(repeated, Some(Repeated::NeverPassed(_)));
+                    self.excluded.push(ExcludedTest::of(&test, flaky, &first));
+                }
             }
-            self.passed += passed(&runs[0]).unwrap_or_default();
-            suspects.extend(failed_together(test).then_some(test));
-            members.push(test);
         }
-        if members.is_empty() {
+        if selection.members.is_empty() {
             return Ok(false);
         }
-        if !matches!(self.run(program, members)?.outcome, Outcome::Passed(_)) {
-            let name = &program.name;
+        if !self.run(slice::from_ref(selection))?.passed() {
+            let name = &self.programs[&selection.program].name;
             self.session.warn(format!(
                 "the tests of {name} pass only in a process each, and are run that way"
             ));
             return Ok(true);
         }
-        members.retain(|test| !suspects.contains(test));
-        self.passed -= suspects.len();
-        self.excluded.extend(
-            suspects
-                .into_iter()
-                .map(|test| ExcludedTest::of(test, true, whole)),
-        );
+        for test in selection
+            .members
+            .extract_if(.., |test| failed_together(test))
+        {
+            self.passed -= 1;
+            self.excluded.push(ExcludedTest::of(&test, true, whole));
+        }
         Ok(false)
     }
 }

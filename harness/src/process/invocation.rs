@@ -5,15 +5,17 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::Duration;
 
 use mutate_model::shell_words;
 use serde::{Deserialize, Serialize};
 
-use crate::cache::children;
-use crate::cache::write_atomically;
+use super::interrupt::check_interrupt;
+use crate::cache::{children, write_atomically};
 use crate::error::{IoContext, Result};
 
-/// Set inside git hooks. Inherited, they would aim a build's git commands at the user's repository.
+/// Git sets these in hooks. They would point a build's git commands at the user's repository.
 const REPOSITORY_VARIABLES: [&str; 6] = [
     "GIT_COMMON_DIR",
     "GIT_DIR",
@@ -42,10 +44,10 @@ impl Invocation {
         }
     }
 
-    /// Another command in the same folder and environment.
+    /// Another command in the same directory and environment.
     pub(crate) fn running(mut self, words: &[impl AsRef<OsStr>]) -> Self {
         self.words = words.iter().map(|word| word.as_ref().to_owned()).collect();
-        // Else it would be looked for from this process's own folder.
+        // A relative path starts at `dir`, not at this process's directory.
         if self.words[0].as_encoded_bytes().contains(&b'/') {
             self.words[0] = self.dir.join(&self.words[0]).into();
         }
@@ -74,25 +76,48 @@ impl Invocation {
         found.map(|(_, value)| value.as_os_str())
     }
 
-    pub(crate) fn expression(&self) -> duct::Expression {
-        let command = duct::cmd(&self.words[0], &self.words[1..]);
-        command
-            .dir(&self.dir)
-            .full_env(self.env.clone())
-            .stdin_null()
-            .unchecked()
+    /// Gives the variable the value that it has in this process, or none.
+    pub(crate) fn with_inherited(self, name: &str) -> Self {
+        match env::var_os(name) {
+            Some(value) => self.env(name, value),
+            None => self.without_env(name),
+        }
     }
 
-    /// What a short, trusted command prints, or its complaint.
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.words[0]);
+        let variables = self.env.iter().map(|(name, value)| (name, value));
+        command.args(&self.words[1..]).current_dir(&self.dir);
+        command.env_clear().envs(variables).stdin(Stdio::null());
+        command
+    }
+
+    /// The stdout of a short, trusted command, or its error message.
     pub(crate) fn read(&self) -> std::result::Result<Vec<u8>, String> {
-        match self.expression().stdout_capture().stderr_capture().run() {
-            Ok(output) if output.status.success() => Ok(output.stdout),
-            Ok(output) => Err(String::from_utf8_lossy(&output.stderr).trim().to_owned()),
-            Err(error) => Err(format!(
-                "could not start {}: {error}",
-                self.words[0].display()
-            )),
+        let output = self.output()?;
+        match output.status.success() {
+            true => Ok(output.stdout),
+            false => Err(String::from_utf8_lossy(&output.stderr).trim().to_owned()),
         }
+    }
+
+    /// Runs a short, trusted command to its end, or until Ctrl-C.
+    pub(crate) fn output(&self) -> std::result::Result<Output, String> {
+        let failed = |error| format!("could not run {}: {error}", self.words[0].display());
+        let command = duct::cmd(&self.words[0], &self.words[1..]).dir(&self.dir);
+        let command = command.full_env(self.env.clone()).stdin_null().unchecked();
+        let child = (command.stdout_capture().stderr_capture().start()).map_err(failed)?;
+        while (child
+            .wait_timeout(Duration::from_millis(50))
+            .map_err(failed)?)
+        .is_none()
+        {
+            if let Err(interrupted) = check_interrupt() {
+                let _ = child.kill();
+                return Err(interrupted.to_string());
+            }
+        }
+        child.into_output().map_err(failed)
     }
 
     pub(crate) fn command_line(&self) -> String {

@@ -12,6 +12,7 @@ pub(super) struct Stream {
     bytes: Vec<u8>,
     kept_at_the_end: usize,
     cut: bool,
+    bytes_read: u64,
 }
 
 impl Stream {
@@ -21,13 +22,17 @@ impl Stream {
             bytes: Vec::new(),
             kept_at_the_end,
             cut: false,
+            bytes_read: 0,
         }
     }
 
     fn read_once(&mut self) {
         let mut chunk = [0; 64 << 10];
         match self.pipe.as_mut().map(|pipe| pipe.read(&mut chunk)) {
-            Some(Ok(length)) if length > 0 => self.bytes.extend_from_slice(&chunk[..length]),
+            Some(Ok(length)) if length > 0 => {
+                self.bytes.extend_from_slice(&chunk[..length]);
+                self.bytes_read += length as u64;
+            }
             Some(Err(error)) if error.kind() == std::io::ErrorKind::Interrupted => {}
             _ => self.pipe = None,
         }
@@ -36,6 +41,10 @@ impl Stream {
                 .drain(KEPT_AT_THE_START..self.bytes.len() - self.kept_at_the_end);
             self.cut = true;
         }
+    }
+
+    pub(super) fn bytes_read(&self) -> u64 {
+        self.bytes_read
     }
 
     pub(super) fn into_text(mut self) -> String {
@@ -51,12 +60,12 @@ pub(super) fn any_open(streams: &[Stream]) -> bool {
     streams.iter().any(|stream| stream.pipe.is_some())
 }
 
-/// Waits up to `allowance` for output and reads it. Says whether any stream had news.
-pub(super) fn read_ready(streams: &mut [Stream], allowance: Duration) -> bool {
+/// Waits up to `timeout` for output and reads it. Says whether any stream was ready.
+pub(super) fn read_ready(streams: &mut [Stream], timeout: Duration) -> bool {
     let pipes = streams.iter().filter_map(|stream| stream.pipe.as_ref());
     let mut polled: Vec<PollFd> = pipes.map(|pipe| PollFd::new(pipe, PollFlags::IN)).collect();
-    let allowance = Timespec::try_from(allowance).unwrap_or_default();
-    if let Err(error) = poll(&mut polled, Some(&allowance)) {
+    let timeout = Timespec::try_from(timeout).unwrap_or_default();
+    if let Err(error) = poll(&mut polled, Some(&timeout)) {
         return error == rustix::io::Errno::INTR;
     }
     let ready: Vec<bool> = polled
@@ -70,7 +79,7 @@ pub(super) fn read_ready(streams: &mut [Stream], allowance: Duration) -> bool {
     ready.contains(&true)
 }
 
-/// The last `count` lines of `text`, each of a length that a person can read.
+/// The last `count` lines of `text`, each cut to a readable length.
 pub(crate) fn last_lines(text: &str, count: usize) -> String {
     const LONGEST_LINE: usize = 2000;
     let lines: Vec<&str> = text.trim().lines().collect();

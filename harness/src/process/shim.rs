@@ -11,27 +11,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::invocation::Invocation;
-use super::watchdog::watch;
-use crate::cache::layout;
+use super::rustc_wrapper::{BuildSettings, value_of};
+use super::watchdog;
 use crate::cache::remove;
 use crate::error::{IoContext, Result};
 
-/// The folder in which captured commands are saved.
+/// The directory in which captured commands are saved.
 pub(crate) const CAPTURE_VARIABLE: &str = "MUTATE_CAPTURE";
-/// The folder of the compiled run-time switch, with a subfolder for each `--target`.
-pub(crate) const SWITCH_VARIABLE: &str = "MUTATE_SWITCH";
-/// The project's own rustc wrapper.
-pub(crate) const WRAPPER_VARIABLE: &str = "MUTATE_INNER_WRAPPER";
-/// Set for the shared build.
-pub(crate) const INSTRUMENTED_VARIABLE: &str = "MUTATE_INSTRUMENTED";
-/// The shared build's part of rustc's incremental cache. With one cache for both trees, each build
-/// of a warm run would undo the other's work.
-pub(crate) const INSTRUMENTED_CACHE: &str = "instrumented";
-/// The folder that holds the run's worktrees.
-pub(crate) const SLOT_VARIABLE: &str = "MUTATE_SLOT";
-/// A file to create when the compiler is called.
-pub(crate) const COMPILED_VARIABLE: &str = "MUTATE_COMPILED";
-pub(crate) const SWITCH_CRATE: &str = "mutate_switch";
 /// Precedes the name of a captured doctest in rustdoc's output.
 pub(crate) const DOCTEST_MARKER: &str = "MUTATE-DOCTEST ";
 /// Tells a binary of merged doctests which program to start for each of them.
@@ -41,20 +27,23 @@ pub(crate) const MERGED_DOCTEST_BINARY: &str = "MUTATE_MERGED_DOCTESTS";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shim {
     Watchdog,
-    /// Wraps rustc: caps lints, and offers every crate the run-time switch.
+    /// Wraps rustc. See [`BuildSettings`].
     Rustc,
+    /// Wraps rustc and compiles nothing, so that cargo only shows the commands that it would run.
+    DryRun,
     /// Captures a test binary's command instead of running it.
     Runner,
     /// Captures the command that would run a library's doctests.
     Rustdoc,
-    /// Keeps a doctest's binary, and fails, so that rustdoc prints its name.
+    /// Keeps a doctest's binary and fails, so that rustdoc prints its name.
     Doctest,
 }
 
 impl Shim {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::Watchdog,
         Self::Rustc,
+        Self::DryRun,
         Self::Runner,
         Self::Rustdoc,
         Self::Doctest,
@@ -62,21 +51,25 @@ impl Shim {
 
     pub(crate) fn name(self) -> &'static str {
         match self {
-            Self::Watchdog => "mutate-shim-watchdog",
+            Self::Watchdog => watchdog::NAME,
             Self::Rustc => "mutate-shim-rustc",
+            Self::DryRun => "mutate-shim-dry-run",
             Self::Runner => "mutate-shim-runner",
             Self::Rustdoc => "mutate-shim-rustdoc",
             Self::Doctest => "mutate-shim-doctest",
         }
     }
 
-    /// Links every shim's name in `folder` to the running program.
-    pub(crate) fn install(folder: &Path) -> Result<()> {
+    /// Links this shim's name in `folder` to the running program, and returns the link.
+    pub(crate) fn install(self, folder: &Path) -> Result<PathBuf> {
         let program = env::current_exe().context("find", "the mutate program")?;
-        remove(folder)?;
-        fs::create_dir_all(folder).context("create", folder)?;
-        let mut links = Self::ALL.iter().map(|shim| folder.join(shim.name()));
-        links.try_for_each(|link| symlink(&program, &link).context("create", link))
+        let link = folder.join(self.name());
+        if !fs::read_link(&link).is_ok_and(|target| target == program) {
+            remove(&link)?;
+            fs::create_dir_all(folder).context("create", folder)?;
+            symlink(&program, &link).context("create", &link)?;
+        }
+        Ok(link)
     }
 }
 
@@ -84,21 +77,23 @@ impl Shim {
 pub fn run_if_shim() {
     let mut words = env::args_os();
     let called = PathBuf::from(words.next().unwrap_or_default());
-    let Some(shim) = Shim::ALL
-        .into_iter()
-        .find(|shim| called.ends_with(shim.name()))
-    else {
+    let is_called = |shim: &Shim| called.ends_with(shim.name());
+    let Some(shim) = Shim::ALL.into_iter().find(is_called) else {
         return;
     };
     let args: Vec<OsString> = words.collect();
     let exit_code = match shim {
         Shim::Watchdog => {
-            args.iter().for_each(|scratch| watch(Path::new(scratch)));
+            args.iter()
+                .for_each(|scratch| watchdog::watch(Path::new(scratch)));
             Ok(0)
         }
-        Shim::Rustc => wrap_rustc(args),
-        Shim::Runner => capture(args).map(|_| 0),
-        Shim::Rustdoc => capture([vec![shim.name().into()], args].concat()).map(|_| 0),
+        Shim::Rustc => BuildSettings::load(called.parent().unwrap_or(&called))
+            .and_then(|settings| exec(settings.wrap(args))),
+        Shim::DryRun if value_of(&args, "--out-dir").is_some() => Ok(0),
+        Shim::DryRun => exec(args),
+        Shim::Runner => capture_test(args),
+        Shim::Rustdoc => capture_rustdoc(args),
         Shim::Doctest => capture_doctest(&called, args),
     };
     std::process::exit(exit_code.unwrap_or_else(|error| {
@@ -107,76 +102,32 @@ pub fn run_if_shim() {
     }));
 }
 
-/// The arguments that let a crate name the run-time switch, and link crates that do.
-pub(crate) fn switch_args(switch_folder: &Path, compiler_args: &[OsString]) -> [OsString; 4] {
-    let target = compiler_args
-        .iter()
-        .skip_while(|arg| *arg != "--target")
-        .nth(1);
-    let folder = target.map_or(switch_folder.to_owned(), |target| {
-        switch_folder.join(target)
-    });
-    let mut search = OsString::from("dependency=");
-    search.push(&folder);
-    let mut library = OsString::from(format!("{SWITCH_CRATE}="));
-    library.push(folder.join(format!("lib{SWITCH_CRATE}.rlib")));
-    ["-L".into(), search, "--extern".into(), library]
-}
-
-fn wrap_rustc(mut words: Vec<OsString>) -> Result<i32> {
-    let has = |flag: &str| {
-        words
-            .iter()
-            .any(|word| word.to_string_lossy().starts_with(flag))
-    };
-    if has("--crate-name") && !has("--print") {
-        if !has("--cap-lints") {
-            words.extend(["--cap-lints".into(), "allow".into()]);
-        }
-        if let Some(folder) = env::var_os(SWITCH_VARIABLE) {
-            words.extend(switch_args(Path::new(&folder), &words));
-        }
-        steer_incremental_cache(&mut words);
-        if let Some(mark) = env::var_os(COMPILED_VARIABLE) {
-            fs::write(&mark, "").context("write", mark)?;
-        }
-    }
-    let mut words = env::var_os(WRAPPER_VARIABLE).into_iter().chain(words);
+fn exec(words: Vec<OsString>) -> Result<i32> {
+    let mut words = words.into_iter();
     let program = words.next().unwrap_or_default();
     Err(Command::new(&program).args(words).exec()).context("start", program)
 }
 
-fn steer_incremental_cache(words: &mut Vec<OsString>) {
-    let is_cache = |word: &OsString| word.as_encoded_bytes().starts_with(b"incremental=");
-    let Some(cache) = words.iter().position(is_cache) else {
-        return;
-    };
-    if env::var_os(INSTRUMENTED_VARIABLE).is_some() {
-        words[cache].push(format!("/{INSTRUMENTED_CACHE}"));
-    }
-    if let Some(slot) = env::var_os(SLOT_VARIABLE) {
-        make_paths_alike(words, cache + 1, Path::new(&slot));
+/// A cargo that a build script starts inherits this runner, and its programs must really run.
+fn capture_test(args: Vec<OsString>) -> Result<i32> {
+    let settings = BuildSettings::load(&capture_folder()?)?;
+    match args
+        .first()
+        .is_some_and(|it| settings.is_own_output(Path::new(it)))
+    {
+        true => capture(args).map(|_| 0),
+        false => exec([settings.users_runner, args].concat()),
     }
 }
 
-/// Rustc's cache is of no use in another folder, with another output folder or with other flags.
-/// This makes all three alike in the first worker and its twin, which starts from its cache.
-fn make_paths_alike(words: &mut Vec<OsString>, position: usize, slot: &Path) {
-    let first = layout::worker(slot, 0);
-    let remaps = [&first, &layout::unmutated(slot)].map(|folder| {
-        let (from, to) = (folder.display(), first.display());
-        format!("--remap-path-prefix={from}={to}").into()
-    });
-    // Before the project's own flags, which therefore prevail.
-    words.splice(position..position, remaps);
-
-    let here = env::current_dir().ok().filter(|it| it.starts_with(slot));
-    let out = words.iter_mut().skip_while(|it| *it != "--out-dir").nth(1);
-    if let (Some(here), Some(out)) = (here, out)
-        && let Some(relative) = pathdiff::diff_paths(&*out, here)
-        && relative.starts_with("..")
-    {
-        *out = relative.into();
+/// Likewise for rustdoc.
+fn capture_rustdoc(args: Vec<OsString>) -> Result<i32> {
+    let settings = capture_folder().and_then(|folder| BuildSettings::load(&folder));
+    let mut searched = (args.iter()).filter_map(|arg| arg.to_str()?.strip_prefix("dependency="));
+    let is_own = settings.is_ok_and(|own| searched.any(|it| own.is_own_output(Path::new(it))));
+    match is_own {
+        true => capture([vec![Shim::Rustdoc.name().into()], args].concat()).map(|_| 0),
+        false => exec([vec!["rustdoc".into()], args].concat()),
     }
 }
 

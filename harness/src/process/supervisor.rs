@@ -1,79 +1,64 @@
-//! Runs one command in a process group of its own, under a time limit and a memory cap.
+//! Runs one command in a process group of its own, under a timeout and a memory cap.
 
-use std::fs;
+use std::collections::BTreeSet;
 use std::io::{self, PipeWriter, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitStatus;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 use tempfile::TempDir;
 
+use super::interrupt::check_interrupt;
 use super::invocation::Invocation;
 use super::output::{Stream, any_open, last_lines, read_ready};
-use super::shim::Shim;
-use super::watchdog::{TAG_VARIABLE, kill_tagged};
-use crate::error::{Error, IoContext, Result};
+use super::procfs::{self, IoCounts};
+use super::watchdog::{self, TAG_VARIABLE, detached_children, kill_tagged, kill_with_descendants};
+use crate::error::{IoContext, Result};
 
 const TICK: Duration = Duration::from_millis(5);
 
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// The commands of every supervisor in this process. Any other detached child is an orphan.
+static RUNNING: Mutex<Running> = Mutex::new(Running {
+    count: 0,
+    started: BTreeSet::new(),
+});
 
-/// From now on Ctrl-C, SIGTERM and SIGHUP end the work in hand with [`Error::Interrupted`].
-pub fn catch_interrupts() -> io::Result<()> {
-    for signal in [SIGHUP, SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
-    }
-    Ok(())
+struct Running {
+    /// Includes those that are still being started.
+    count: usize,
+    started: BTreeSet<i32>,
 }
 
-/// Returns [`Error::Interrupted`] once a caught signal has arrived.
-pub fn check_interrupt() -> Result<()> {
-    if INTERRUPTED.load(Ordering::Relaxed) {
-        Err(Error::Interrupted)
-    } else {
-        Ok(())
-    }
+fn running() -> MutexGuard<'static, Running> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Limits<'a> {
     pub(crate) time: Option<Duration>,
     pub(crate) memory_bytes: Option<u64>,
-    /// Asked now and then whether to stop the process.
-    pub(crate) watch: Option<&'a dyn Fn(&Clock) -> bool>,
-    /// For output that is data. Otherwise only its start and its end are kept.
+    /// Called every few milliseconds while the process runs.
+    pub(crate) should_stop: Option<&'a dyn Fn(&Clock) -> bool>,
+    /// For output that will be parsed. Otherwise only its start and its end are kept.
     pub(crate) keep_all_output: bool,
 }
 
-/// How long a running process has had.
+/// Measures how long a process has run.
 pub(crate) struct Clock {
     started: Instant,
     process: Pid,
 }
 
 impl Clock {
-    /// Processor time, which other load does not stretch, or a share of the wall time where the
-    /// work is done by children.
-    pub(crate) fn worked(&self) -> Duration {
-        const MILLISECONDS_A_TICK: u64 = 10;
-        const USER_TIME_FIELD: usize = 11;
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.process)).unwrap_or_default();
-        let fields = stat
-            .rsplit(')')
-            .next()
-            .unwrap_or_default()
-            .split_whitespace();
-        let ticks = fields
-            .skip(USER_TIME_FIELD)
-            .take(2)
-            .filter_map(|field| field.parse::<u64>().ok());
-        let on_processor = Duration::from_millis(ticks.sum::<u64>() * MILLISECONDS_A_TICK);
-        on_processor.max(self.started.elapsed() / 4)
+    /// Whether it has used this much CPU time, which other load does not stretch. In case children
+    /// do the work, four times as much wall time counts too.
+    pub(crate) fn has_used(&self, time: Duration) -> bool {
+        self.started.elapsed() / 4 > time || procfs::cpu_time(self.process) > time
     }
 }
 
@@ -81,7 +66,7 @@ impl Clock {
 pub(crate) enum Ending {
     Exited(ExitStatus),
     TimedOut,
-    /// The watch asked for it.
+    /// [`Limits::should_stop`] asked for it.
     Stopped,
 }
 
@@ -90,6 +75,8 @@ pub(crate) struct Finished {
     pub(crate) stdout: String,
     pub(crate) stderr: String,
     pub(crate) elapsed: Duration,
+    /// Whether it may have written to anything but its stdout and stderr.
+    pub(crate) wrote_elsewhere: bool,
 }
 
 impl Finished {
@@ -109,178 +96,201 @@ impl Finished {
 
 pub(crate) struct Supervisor {
     scratch: PathBuf,
-    watchdog: duct::Handle,
-    to_watchdog: Option<PipeWriter>,
-    started: AtomicU64,
+    watchdog: Child,
+    to_watchdog: PipeWriter,
+    commands_started: AtomicU64,
 }
 
 impl Supervisor {
     pub(crate) fn start() -> Result<Self> {
-        // Orphans fall to this process, which reaps them; a container's first process may not.
+        // This process then adopts orphans, so it can find, kill and reap them.
         #[cfg(target_os = "linux")]
-        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+        let _ = process::set_child_subreaper(Some(process::getpid()));
         // Children inherit this, so a crashing mutant leaves no core file.
-        let _ = rustix::process::setrlimit(Resource::Core, lowered(Resource::Core, 0));
+        let _ = process::setrlimit(Resource::Core, lowered(Resource::Core, 0));
         let program = std::env::current_exe().context("find", "the mutate program")?;
-        let (reader, writer) = io::pipe().context("open a pipe to", &program)?;
+        let (reader, to_watchdog) = io::pipe().context("open a pipe to", &program)?;
         let scratch = tempfile::Builder::new().prefix("mutate-").tempdir();
-        let mut scratch = scratch.context("create a folder in", std::env::temp_dir())?;
-        let watchdog = duct::cmd(&program, [scratch.path()])
-            .dir("/")
-            .stdin_file(reader)
-            .stdout_null()
-            .stderr_null()
-            .before_spawn(|command| {
-                command.arg0(Shim::Watchdog.name()).process_group(0);
-                Ok(())
-            })
-            .start()
+        let scratch = scratch.context("create a directory in", std::env::temp_dir())?;
+        // Until it has started, the watchdog could be taken for an orphan.
+        let mut running = running();
+        let watchdog = Command::new(&program)
+            .arg0(watchdog::NAME)
+            .arg(scratch.path())
+            .current_dir("/")
+            .stdin(reader)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
             .context("start", &program)?;
-        scratch.disable_cleanup(true);
+        running.started.insert(watchdog.id().cast_signed());
         Ok(Self {
-            scratch: scratch.path().to_owned(),
+            scratch: scratch.keep(),
             watchdog,
-            to_watchdog: Some(writer),
-            started: AtomicU64::new(0),
+            to_watchdog,
+            commands_started: AtomicU64::new(0),
         })
     }
 
-    /// A temporary folder that is deleted however the run ends.
+    /// A temporary directory that is deleted however the run ends.
     pub(crate) fn scratch(&self) -> Result<TempDir> {
         let folder = tempfile::Builder::new()
             .prefix("")
             .tempdir_in(&self.scratch);
-        folder.context("create a folder in", &self.scratch)
+        folder.context("create a directory in", &self.scratch)
     }
 
     pub(crate) fn run(&self, invocation: &Invocation, limits: Limits) -> Result<Finished> {
         check_interrupt()?;
+        running().count += 1;
+        let finished = self.supervise(invocation, limits);
+        let mut running = running();
+        running.count -= 1;
+        kill_orphans_if_idle(&running);
+        drop(running);
+        check_interrupt().and(finished)
+    }
+
+    fn supervise(&self, invocation: &Invocation, limits: Limits) -> Result<Finished> {
         let program = Path::new(&invocation.words[0]);
-        let number = self.started.fetch_add(1, Ordering::Relaxed);
+        let number = self.commands_started.fetch_add(1, Ordering::Relaxed);
         let tag = format!("{}/{number}/", self.scratch.display());
         let started = Instant::now();
-        let (child, mut streams) = self
-            .spawn(invocation, limits, &tag)
-            .context("start", program)?;
-        let pid = child
-            .pids()
-            .first()
-            .and_then(|&pid| Pid::from_raw(pid.cast_signed()));
-        let process = pid
-            .ok_or(io::ErrorKind::NotFound)
-            .context("start", program)?;
-        // Until the watchdog hears of the group, it knows the child by its tag.
-        self.tell_watchdog(process.as_raw_pid())?;
+        let (mut child, mut streams) = spawn(invocation, limits, &tag).context("start", program)?;
+        let id = Pid::from_child(&child);
+        let io_counts = IoCounts::open(id);
+        running().started.insert(id.as_raw_pid());
         #[cfg(target_os = "linux")]
         if let Some(bytes) = limits.memory_bytes {
             // Not the address space, which threads exhaust without using it. The child may be gone.
-            let _ = rustix::process::prlimit(
-                Some(process),
-                Resource::Data,
-                lowered(Resource::Data, bytes),
-            );
+            let _ = process::prlimit(Some(id), Resource::Data, lowered(Resource::Data, bytes));
         }
+        // Until the watchdog hears of the group, it knows the child by its tag.
+        let told = self.tell_watchdog(id.as_raw_pid());
 
-        let ending = wait(&child, &mut streams, &Clock { started, process }, limits);
+        let cut_short = wait(
+            &mut streams,
+            &Clock {
+                started,
+                process: id,
+            },
+            limits,
+        );
         let elapsed = started.elapsed();
-        let _ = rustix::process::kill_process_group(process, Signal::KILL);
-        child.wait().context("wait for", program)?;
-        while rustix::process::waitpgid(process, WaitOptions::empty()).is_ok() {}
-        let clean_exit = matches!(ending, Ok(Ending::Exited(status)) if status.success());
+        let bytes_written = io_counts.and_then(IoCounts::bytes_written);
+        let _ = process::kill_process_group(id, Signal::KILL);
+        // It may have left its group.
+        let _ = child.kill();
+        let status = child.wait().context("wait for", program)?;
+        running().started.remove(&id.as_raw_pid());
+        while process::waitpgid(id, WaitOptions::empty()).is_ok() {}
         let drained_by = Instant::now() + Duration::from_secs(1);
         while read_ready(&mut streams, Duration::ZERO) && Instant::now() < drained_by {}
-        if !clean_exit || any_open(&streams) {
+        if any_open(&streams) || !orphans(&running()).is_empty() {
             kill_tagged(&tag);
         }
-        self.tell_watchdog(-process.as_raw_pid())?;
+        told.and(self.tell_watchdog(-id.as_raw_pid()))?;
 
-        check_interrupt()?;
+        let printed: u64 = streams.iter().map(Stream::bytes_read).sum();
         let [stdout, stderr] = streams.map(Stream::into_text);
         Ok(Finished {
-            ending: ending.context("wait for", program)?,
+            ending: cut_short.unwrap_or(Ending::Exited(status)),
             stdout,
             stderr,
             elapsed,
+            wrote_elsewhere: bytes_written.is_none_or(|written| written > printed),
         })
     }
 
-    fn tell_watchdog(&self, group: i32) -> Result<()> {
-        let told = self
-            .to_watchdog
-            .as_ref()
-            .map(|mut pipe| pipe.write_all(&group.to_ne_bytes()));
-        told.unwrap_or(Ok(()))
-            .context("write to", Shim::Watchdog.name())
-    }
-
-    /// Nothing is done between fork and exec: that lets the system start the child without copying
-    /// this process's page tables, which would cost more than many a test.
-    fn spawn(
-        &self,
-        invocation: &Invocation,
-        limits: Limits,
-        tag: &str,
-    ) -> io::Result<(duct::Handle, [Stream; 2])> {
-        let (stdout, stdout_writer) = io::pipe()?;
-        let (stderr, stderr_writer) = io::pipe()?;
-        let child = (invocation.clone().env(TAG_VARIABLE, tag).expression())
-            .stdout_file(stdout_writer)
-            .stderr_file(stderr_writer)
-            .before_spawn(|command| {
-                command.process_group(0);
-                Ok(())
-            })
-            .start()?;
-        let kept = if limits.keep_all_output {
-            256 << 20
-        } else {
-            1 << 20
-        };
-        Ok((child, [stdout, stderr].map(|pipe| Stream::new(pipe, kept))))
+    fn tell_watchdog(&self, message: i32) -> Result<()> {
+        let told = (&self.to_watchdog).write_all(&message.to_ne_bytes());
+        told.context("write to", watchdog::NAME)
     }
 }
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
         kill_tagged(&format!("{}/", self.scratch.display()));
-        self.to_watchdog = None;
+        kill_orphans_if_idle(&running());
+        let _ = self.tell_watchdog(watchdog::DONE);
         let _ = self.watchdog.wait();
+        running().started.remove(&self.watchdog.id().cast_signed());
     }
 }
 
+fn orphans(running: &Running) -> Vec<Pid> {
+    let is_orphan = |child: &Pid| !running.started.contains(&child.as_raw_pid());
+    detached_children(process::getpid(), is_orphan)
+}
+
+/// An orphan with a cleared environment has no tag. While any command runs, that command may need it.
+fn kill_orphans_if_idle(running: &Running) {
+    while running.count == 0 {
+        let orphans = orphans(running);
+        kill_with_descendants(orphans.clone());
+        // One that runs as another user cannot be killed, and must not be waited for.
+        let is_killed = |orphan: &&Pid| process::kill_process(**orphan, Signal::KILL).is_ok();
+        let reap = |orphan: &Pid| process::waitpid(Some(*orphan), WaitOptions::empty()).ok();
+        if orphans.iter().filter(is_killed).filter_map(reap).count() == 0 {
+            return;
+        }
+    }
+}
+
+/// Nothing is done between fork and exec. That lets the system start the child without copying this
+/// process's page tables, which would cost more than many a test.
+fn spawn(invocation: &Invocation, limits: Limits, tag: &str) -> io::Result<(Child, [Stream; 2])> {
+    let (stdout, stdout_writer) = io::pipe()?;
+    let (stderr, stderr_writer) = io::pipe()?;
+    let child = (invocation.command().env(TAG_VARIABLE, tag))
+        .stdout(stdout_writer)
+        .stderr(stderr_writer)
+        .process_group(0)
+        .spawn()?;
+    let kept = if limits.keep_all_output {
+        256 << 20
+    } else {
+        1 << 20
+    };
+    Ok((child, [stdout, stderr].map(|pipe| Stream::new(pipe, kept))))
+}
+
 fn lowered(resource: Resource, value: u64) -> Rlimit {
-    let maximum = rustix::process::getrlimit(resource).maximum;
+    let maximum = process::getrlimit(resource).maximum;
     let current = Some(maximum.map_or(value, |maximum| maximum.min(value)));
     Rlimit { current, maximum }
 }
 
-fn wait(
-    child: &duct::Handle,
-    streams: &mut [Stream],
-    clock: &Clock,
-    limits: Limits,
-) -> io::Result<Ending> {
+/// Reads output until the process exits, which gives `None`, or must be killed. Does not reap it.
+fn wait(streams: &mut [Stream], clock: &Clock, limits: Limits) -> Option<Ending> {
+    let has_exited = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     let mut next_check = TICK;
+    // A process that has closed its output is usually about to exit.
+    let mut pause = Duration::from_micros(20);
     loop {
-        let exited = if any_open(streams) {
+        if any_open(streams) {
             read_ready(streams, TICK);
-            child.try_wait()?
         } else {
-            child.wait_timeout(TICK)?
-        };
-        if let Some(output) = exited {
-            return Ok(Ending::Exited(output.status));
+            thread::sleep(pause);
+            pause = TICK.min(pause * 2);
+        }
+        if !matches!(
+            process::waitid(WaitId::Pid(clock.process), has_exited),
+            Ok(None)
+        ) {
+            return None;
         }
         let elapsed = clock.started.elapsed();
         if elapsed < next_check {
             continue;
         }
         next_check = elapsed + TICK;
-        if check_interrupt().is_err() || limits.watch.is_some_and(|watch| watch(clock)) {
-            return Ok(Ending::Stopped);
+        if check_interrupt().is_err() || limits.should_stop.is_some_and(|stop| stop(clock)) {
+            return Some(Ending::Stopped);
         }
         if limits.time.is_some_and(|limit| elapsed > limit) {
-            return Ok(Ending::TimedOut);
+            return Some(Ending::TimedOut);
         }
     }
 }

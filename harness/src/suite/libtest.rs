@@ -1,11 +1,43 @@
-//! Reads libtest's plain output. A test can garble or imitate status lines, so only the closing
-//! list of failures and the summary count, and they must agree.
+//! Parses libtest's plain output.
+//!
+//! A test can garble or imitate status lines. So only the closing list of failures and the summary
+//! are read, and they must agree.
+
+use std::ffi::OsString;
+
+/// Flags that change what libtest prints, not what it runs.
+const OUTPUT_FLAGS: [&str; 6] = [
+    "--no-capture",
+    "--nocapture",
+    "--quiet",
+    "--report-time",
+    "--show-output",
+    "-q",
+];
+/// The same, for flags that take a value.
+const OUTPUT_OPTIONS: [&str; 3] = ["--color", "--format", "--logfile"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Summary<'a> {
     pub(super) passed: usize,
     pub(super) ignored: usize,
     pub(super) failed: Vec<&'a str>,
+}
+
+/// `args` without those that would change the output that this module parses.
+pub(crate) fn without_output_flags(args: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut args = args.into_iter();
+    let mut kept = Vec::new();
+    while let Some(arg) = args.next() {
+        let text = arg.to_string_lossy();
+        let flag = text.split('=').next().unwrap_or_default();
+        if OUTPUT_OPTIONS.contains(&&*text) {
+            args.next();
+        } else if !OUTPUT_FLAGS.contains(&flag) && !OUTPUT_OPTIONS.contains(&flag) {
+            kept.push(arg);
+        }
+    }
+    kept
 }
 
 /// The tests that `--list` printed.
@@ -56,7 +88,7 @@ pub(crate) fn sections(stdout: &str) -> impl Iterator<Item = (&str, &str)> {
         .filter_map(|section| section.split_once(" stdout ----\n"))
 }
 
-/// The file in which the doctest of this name stands.
+/// The file that holds the doctest of this name.
 pub(crate) fn doctest_file(name: &str) -> Option<&str> {
     line_of(name).and(name.split(" - ").next())
 }
@@ -118,6 +150,13 @@ mod tests {
             let stdout = printed("", 1, &["a".to_owned()]);
             prop_assert_eq!(summary(&stdout[..cut]), None);
         }
+    }
+
+    #[test]
+    fn flags_that_only_change_the_output_are_dropped_with_their_values() {
+        let args = "--format terse --skip slow --show-output --color=always join";
+        let kept = without_output_flags(args.split(' ').map(OsString::from));
+        assert_eq!(kept, ["--skip", "slow", "join"]);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The oracle suite: its test binaries and doctests, how to run a part of it, and what the output means.
+//! The test suite: its binaries and doctests, how to run a part of it, and what the output means.
 
 mod command;
 pub(crate) mod libtest;
@@ -9,13 +9,12 @@ mod switch_file;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::time::Duration;
 
 pub(crate) use command::CommandSuite;
 pub use command::failure_pattern;
 pub(crate) use outcome::{Failure, Inconclusive, Outcome};
-pub(crate) use repeat::repeat;
-pub(crate) use runner::{Divergence, HashSeed, RunSettings, Runner, Selection, TestRun};
+pub(crate) use repeat::{Repeated, TestHistory, repeat_failure};
+pub(crate) use runner::{Divergence, HashSeed, Part, RunSettings, Runner, TestRun};
 pub(crate) use switch_file::{Hits, SWITCH_FILE_VARIABLE, SwitchFile};
 
 use crate::process::Invocation;
@@ -28,11 +27,13 @@ pub(crate) type Programs = BTreeMap<String, Program>;
 pub(crate) struct Program {
     pub(crate) name: String,
     pub(crate) kind: Kind,
-    /// Without arguments.
+    /// Its place in the order in which cargo runs the programs.
+    pub(crate) position: usize,
+    /// The runner, if there is one, and the binary.
     pub(crate) invocation: Invocation,
-    /// Those that the user gave for the tests.
+    /// The arguments that the user gave for the tests.
     pub(crate) args: Vec<OsString>,
-    /// For a command, the lines that name a failure.
+    /// For a command, the user's pattern for the lines that name a failure.
     pub(crate) failure: Option<regex::Regex>,
 }
 
@@ -48,17 +49,32 @@ pub(crate) enum Kind {
     },
 }
 
-/// The smallest part of the suite that passes by itself on the unmutated tree.
-#[derive(Clone, Debug)]
-pub(crate) struct Test {
-    pub(crate) program: String,
-    pub(crate) name: String,
-    /// The libtest tests that it runs: one, as a rule. Empty for any other kind of program.
-    pub(crate) members: Vec<String>,
-    /// Whether it may share a process with other tests of its program.
-    pub(crate) can_share_process: bool,
-    /// With no mutant, the start of its process included.
-    pub(crate) duration: Duration,
-    /// With no mutant.
-    pub(crate) hits: Hits,
+impl Program {
+    pub(crate) fn is_doctest(&self) -> bool {
+        matches!(self.kind, Kind::Doctest { .. })
+    }
+
+    /// Empty for a command.
+    pub(crate) fn package(&self) -> &str {
+        let name = self.invocation.variable("CARGO_PKG_NAME");
+        let name = name.filter(|_| self.kind != Kind::Command);
+        name.and_then(|it| it.to_str()).unwrap_or_default()
+    }
+
+    /// The number of test threads that the user asked for.
+    pub(crate) fn threads(&self) -> Option<&str> {
+        let args = self.args.iter().filter_map(|arg| arg.to_str());
+        let mut args = args.flat_map(|arg| arg.split('='));
+        let named = args
+            .find(|arg| *arg == "--test-threads")
+            .and_then(|_| args.next());
+        named.or_else(|| self.invocation.variable("RUST_TEST_THREADS")?.to_str())
+    }
+}
+
+/// `programs` with their keys, in the order in which cargo runs them.
+pub(crate) fn in_cargo_order(programs: &Programs) -> Vec<(&String, &Program)> {
+    let mut ordered = Vec::from_iter(programs);
+    ordered.sort_by_key(|(_, program)| (program.is_doctest(), program.position));
+    ordered
 }

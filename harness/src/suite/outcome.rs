@@ -1,4 +1,4 @@
-//! What the end of one test process shows.
+//! Reads the outcome of one test process from its exit status and its output.
 
 use mutate_model::{Counterexample, Reason};
 
@@ -38,7 +38,7 @@ impl Inconclusive {
         }
     }
 
-    /// Inconclusive that the output itself reports, even where the test then fails in the usual way.
+    /// A cause that the output itself reports, even if the test then fails in the usual way.
     pub(crate) fn reported_in(output: &str) -> Option<Self> {
         let no_answer = output
             .lines()
@@ -146,26 +146,26 @@ impl Outcome {
         Some(Self::Failed(summary.failed.iter().map(failure).collect()))
     }
 
-    /// A program that is one test fails by a panic or a returned error; a bare exit status is neither.
+    /// A program that is one test fails by a panic or a returned error, not by a bare exit status.
     fn of_bare(program: &Program, should_panic: bool, finished: &Finished) -> Option<Self> {
         let exited = matches!(finished.ending, Ending::Exited(status) if status.code().is_some());
         let output = format!("{}\n{}", finished.stdout, finished.stderr);
-        let complained = finished.stderr.contains(PANIC)
+        let gave_an_error = finished.stderr.contains(PANIC)
             || finished
                 .stderr
                 .lines()
                 .any(|line| line.starts_with("Error: "))
             || output.contains(Counterexample::MARKER);
-        let objected = match finished.succeeded() {
+        let panicked = match finished.succeeded() {
             true => false,
-            false if exited && (complained || should_panic) => true,
+            false if exited && (gave_an_error || should_panic) => true,
             false => return None,
         };
         let failure = Failure {
             test: program.name.clone(),
             output,
         };
-        Some(if objected == should_panic {
+        Some(if panicked == should_panic {
             Self::Passed(1)
         } else {
             Self::Failed(vec![failure])
@@ -180,7 +180,7 @@ fn of_command(program: &Program, finished: &Finished) -> Option<Outcome> {
     };
     let code = status.code()?;
     let output = format!("{}\n{}", finished.stdout, finished.stderr);
-    let names = named_failures(program.failure.as_ref()?, &output);
+    let names = named_failures(program.failure.as_ref(), &output);
     let inconclusive =
         |reason, what: String| Outcome::Inconclusive(Inconclusive::new(reason, what));
     Some(match (code, names.first()) {
@@ -199,8 +199,8 @@ fn of_command(program: &Program, finished: &Finished) -> Option<Outcome> {
             }))
         }
         (_, Some(_)) => {
-            let failure = |name: &&str| Failure {
-                test: (*name).to_owned(),
+            let failure = |name: &String| Failure {
+                test: name.clone(),
                 output: output.clone(),
             };
             Outcome::Failed(names.iter().map(failure).collect())

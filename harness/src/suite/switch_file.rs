@@ -1,4 +1,5 @@
 //! The file through which a test learns the active mutant and reports the sites that it hits.
+//!
 //! `runtime/switch.rs` is its other end, and describes the layout.
 
 use std::collections::BTreeMap;
@@ -19,48 +20,64 @@ pub(crate) type Hits = BTreeMap<usize, u64>;
 
 pub(crate) struct SwitchFile {
     file: File,
+    path: PathBuf,
     sites: usize,
-    folder: TempDir,
+    _folder: Option<TempDir>,
 }
 
 impl SwitchFile {
+    /// A file in a temporary directory of its own.
     pub(crate) fn new(
         supervisor: &Supervisor,
         sites: usize,
         active: Option<usize>,
     ) -> Result<Self> {
         let folder = supervisor.scratch()?;
-        let path = folder.path().join("switch_file");
-        let mut words = vec![0; (sites + 1) * WORD];
-        words[..WORD].copy_from_slice(&active.map_or(0, |site| site as u64 + 1).to_ne_bytes());
-        let file = File::create_new(&path).context("create", &path)?;
-        file.write_all_at(&words, 0).context("write", &path)?;
+        let mut switch_file = Self::at(folder.path().join("switch"), sites)?;
+        switch_file._folder = Some(folder);
+        let active = active.map_or(0, |site| site as u64 + 1).to_ne_bytes();
+        (switch_file.file.write_all_at(&active, 0)).context("write", &switch_file.path)?;
+        Ok(switch_file)
+    }
+
+    /// Replaces the file at `path` with one in which no mutant is active.
+    pub(crate) fn at(path: PathBuf, sites: usize) -> Result<Self> {
+        let mut options = File::options();
+        options.read(true).write(true).create(true).truncate(true);
+        let file = options.open(&path).context("create", &path)?;
+        // Not sparse: on a full disk, a write to the mapping would crash the test.
+        (file.write_all_at(&vec![0; (sites + 2) * WORD], 0)).context("write", &path)?;
         Ok(Self {
             file,
+            path,
             sites,
-            folder,
+            _folder: None,
         })
     }
 
     pub(crate) fn path(&self) -> PathBuf {
-        self.beside("switch_file")
+        self.path.clone()
     }
 
-    /// A path that is deleted with the switch file.
+    /// A path in the same directory.
     pub(crate) fn beside(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.folder.path().join(name)
+        self.path.with_file_name(name.as_ref())
     }
 
     pub(crate) fn hits(&self) -> Result<Hits> {
-        let mut words = vec![0; self.sites * WORD];
-        self.file
-            .read_exact_at(&mut words, WORD as u64)
-            .context("read", self.path())?;
-        let counts = words
-            .as_chunks::<WORD>()
-            .0
-            .iter()
-            .map(|word| u64::from_ne_bytes(*word));
-        Ok(counts.enumerate().filter(|(_, count)| *count > 0).collect())
+        let counts = self.read(1, self.sites)?.into_iter().enumerate();
+        Ok(counts.filter(|(_, count)| *count > 0).collect())
+    }
+
+    /// How many threads, over all processes, ran the active mutant. Always 0 for a `const fn`.
+    pub(crate) fn threads_that_ran_the_mutant(&self) -> Result<usize> {
+        Ok(self.read(self.sites + 1, 1)?[0] as usize)
+    }
+
+    fn read(&self, first: usize, count: usize) -> Result<Vec<u64>> {
+        let mut bytes = vec![0; count * WORD];
+        (self.file.read_exact_at(&mut bytes, (first * WORD) as u64)).context("read", &self.path)?;
+        let words = bytes.as_chunks::<WORD>().0.iter();
+        Ok(words.map(|word| u64::from_ne_bytes(*word)).collect())
     }
 }

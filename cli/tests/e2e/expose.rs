@@ -1,1 +1,0 @@
-//! `mutate expose`: tests written for Missed mutants.

@@ -1,1 +1,0 @@
-//! Builds the unit tests of one package.

@@ -1,1 +1,0 @@
-//! Builds and runs generated tests in a worktree.

@@ -1,1 +1,0 @@
-//! `mutate expose`: searches for the tests that Missed mutants ask for.
