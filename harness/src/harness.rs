@@ -23,6 +23,7 @@ pub struct Harness {
     pub(crate) options: HarnessOptions,
     pub(crate) snapshot: Snapshot,
     arguments: TestArguments,
+    prepare: Vec<String>,
     toolchain: Toolchain,
     snapshot_time: Duration,
     // Declared before the slot, so that every process has ended before the slot is let go.
@@ -56,6 +57,7 @@ impl Harness {
             options,
             snapshot,
             arguments,
+            prepare: Vec::new(),
             toolchain,
             slot,
         })
@@ -88,9 +90,10 @@ impl Harness {
             .and_then(|program| program.metadata())
             .map(|file| file.len());
         let flags = format!(
-            "{} {:?} {suite:?} {rebuild} {all_tests}",
+            "{} {:?} {suite:?} {rebuild} {all_tests} {:?}",
             env!("CARGO_PKG_VERSION"),
-            program.ok()
+            program.ok(),
+            self.prepare
         );
         digest([&self.snapshot.inputs, &self.toolchain.fingerprint(), &flags])
     }
@@ -125,6 +128,15 @@ impl Harness {
         self.arguments = TestArguments::new(&options.suite)?;
         self.options = options;
         Ok(())
+    }
+
+    pub fn prepare(&self) -> &[String] {
+        &self.prepare
+    }
+
+    /// Names a program and its arguments, to run in each worktree before it is built.
+    pub fn set_prepare(&mut self, command: Vec<String>) {
+        self.prepare = command;
     }
 
     /// Checks the snapshot out for reading, apart from every build, and returns its workspace.
@@ -184,6 +196,7 @@ impl Harness {
                 ..request
             },
             plan,
+            prepare: &self.prepare,
             options: &self.options,
             snapshot: &self.snapshot,
             cargo: self.cargo()?,
@@ -227,7 +240,9 @@ impl Harness {
         });
         observer(Event::Stage(Stage::Proofs));
         let cargo = self.cargo()?;
-        let worktree = Worktree::check_out(&self.snapshot, &layout::worker(&self.slot.folder, 0))?;
+        let mut worktree =
+            Worktree::check_out(&self.snapshot, &layout::worker(&self.slot.folder, 0))?;
+        cargo.run_prepare(&self.prepare, &mut worktree)?;
         let request = Request {
             mutants: &waiting,
             ..request

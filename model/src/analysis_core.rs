@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Mutant;
+use crate::{Mutant, MutantId};
 
 /// Which files are the core, and who decided.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,4 +121,42 @@ pub struct UnjoinedField {
     /// The one operand that the field comes from. Absent where it comes from neither.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub taken_from: Option<String>,
+}
+
+impl UnjoinedField {
+    /// A stand-in with no edit, so that the field has an id and can be reviewed like a lost site.
+    /// `body_hash` is that of the join.
+    pub fn as_row(&self, body_hash: String) -> Mutant {
+        let (operator, variant) = ("join-drop", "unjoined-field");
+        Mutant {
+            id: MutantId::new(
+                &self.package,
+                &self.function,
+                operator,
+                variant,
+                &self.field,
+                0,
+            ),
+            operator: operator.to_owned(),
+            file: self.file.clone(),
+            line: self.line,
+            column: 1,
+            end_line: self.line,
+            end_column: 1,
+            function: self.function.clone(),
+            signature: Default::default(),
+            description: format!("the join leaves out `{}`", self.field),
+            package: self.package.clone(),
+            variant: variant.to_owned(),
+            target: self.field.clone(),
+            ordinal: 0,
+            body_hash,
+            site_hash: String::new(),
+            since: 1,
+            note: None,
+            edits: Vec::new(),
+            switch: None,
+            cfg: Vec::new(),
+        }
+    }
 }

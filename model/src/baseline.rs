@@ -7,8 +7,10 @@ use crate::{Mutant, MutantId, Review, ReviewKind};
 pub const BASELINE_FORMAT: u32 = 1;
 
 /// `baselines/ID.toml`: a review, and enough about its mutant to find it after a move or a rename.
+///
+/// These are the keys that every such file has. Reading passes over the others.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub struct BaselineEntry {
     pub format: u32,
     #[serde(rename = "as")]

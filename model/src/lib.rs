@@ -16,6 +16,7 @@ mod mutant;
 mod project_settings;
 mod rank;
 mod results;
+mod review;
 mod run_results;
 mod settings;
 mod shell;
@@ -45,9 +46,8 @@ pub use rank::{
     Candidate, CandidateStatus, Cost, Decision, RANK_FORMAT, RankRun, RankedScenario, Ranking,
     TargetResult,
 };
-pub use results::{
-    Judged, OperatorUse, RESULTS_FORMAT, Results, Review, ReviewKind, RunInfo, Shard, Timings,
-};
+pub use results::{Judged, OperatorUse, RESULTS_FORMAT, Results, RunInfo, Shard, Timings};
+pub use review::{Review, ReviewKind};
 pub use run_results::{Budget, Infection, MutantResult, RunDetails, RunResults};
 pub use settings::{OwnMutant, SETTINGS_FORMAT, Settings, SuiteSettings};
 pub use shell::shell_words;

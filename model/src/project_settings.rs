@@ -16,6 +16,8 @@ pub struct ProjectSettings {
     /// Files, directories or globs of the code that does the analysis, from the workspace root.
     /// Where empty, the core is guessed.
     pub core: Vec<String>,
+    /// `[suite] prepare`: a program and its arguments, run in each worktree before it is built.
+    pub prepare: Vec<String>,
 }
 
 impl Deref for ProjectSettings {
@@ -49,7 +51,21 @@ struct Keys {
     deny: BTreeMap<String, Vec<String>>,
     vocabulary: BTreeMap<String, Vec<String>>,
     mutant: Vec<OwnMutant>,
-    suite: SuiteSettings,
+    suite: SuiteKeys,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct SuiteKeys {
+    args: Vec<String>,
+    features: Vec<String>,
+    prepare: Vec<String>,
+    command: Vec<String>,
+    failure: Option<String>,
+    timeout: Option<f64>,
+    memory: Option<u64>,
+    serial: bool,
+    skip_failing: bool,
 }
 
 impl From<Keys> for ProjectSettings {
@@ -67,9 +83,19 @@ impl From<Keys> for ProjectSettings {
                 deny: keys.deny,
                 vocabulary: keys.vocabulary,
                 mutants: keys.mutant,
-                suite: keys.suite,
+                suite: SuiteSettings {
+                    args: keys.suite.args,
+                    features: keys.suite.features,
+                    command: keys.suite.command,
+                    failure: keys.suite.failure,
+                    timeout: keys.suite.timeout,
+                    memory: keys.suite.memory,
+                    serial: keys.suite.serial,
+                    skip_failing: keys.suite.skip_failing,
+                },
             },
             core: keys.core,
+            prepare: keys.suite.prepare,
         }
     }
 }

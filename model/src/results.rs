@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Audit, Judgement, LostRequirement, Mutant, Settings, StaleReview, Standing};
+use crate::{Audit, Judgement, LostRequirement, Mutant, Review, Settings, StaleReview, Standing};
 
 pub const RESULTS_FORMAT: u32 = 1;
 
@@ -31,28 +31,6 @@ pub struct Judged {
     pub accepted: Option<Review>,
     #[serde(flatten)]
     pub standing: Standing,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Review {
-    #[serde(rename = "as")]
-    pub kind: ReviewKind,
-    pub reason: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ReviewKind {
-    Equivalent,
-    NotAFault,
-    Known,
-}
-
-impl fmt::Display for ReviewKind {
-    /// The same spelling as in JSON.
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(out)
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -34,6 +34,6 @@ pub use solvers::FixpointLoop;
 pub use source::{
     Fault, Field, Function, InlineTests, Kind, Mutants, Node, Operands, Parameter, Passing,
     ResultKind, Side, Sides, SkipComment, SourceFile, Target, TraitImpl, Ty, TypeDef, TypeKind,
-    UnreadFile, Variant, Workspace,
+    UnreadFile, Variant, Workspace, clause, hash_code,
 };
 pub use vocabulary::{Vocabulary, WordList, words};

@@ -76,6 +76,7 @@ impl From<RunOptions> for JudgeOptions {
             filter: options.selection.into(),
             jobs: options.jobs,
             timeout: options.timeout,
+            budget: None,
             rebuild: options.rebuild,
             all_tests: options.all_tests,
             no_reuse: options.no_reuse,

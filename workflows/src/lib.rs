@@ -13,6 +13,7 @@ mod project;
 mod rank;
 mod renames;
 mod run;
+mod shapes;
 mod user_file;
 
 pub use audit::{AuditOptions, audit_change};

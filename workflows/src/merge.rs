@@ -128,6 +128,18 @@ fn join(mut whole: RunResults, part: RunResults) -> RunResults {
         }
     }
     let (run, more) = (&mut whole.run, part.run.info);
+    for unexamined in part.run.unexamined {
+        // Each shard knows only its own Invalid mutants.
+        match (run.unexamined.iter_mut())
+            .find(|it| (&it.file, &it.function) == (&unexamined.file, &unexamined.function))
+        {
+            Some(same) => {
+                add_new(&mut same.lines, unexamined.lines);
+                same.lines.sort_unstable();
+            }
+            None => run.unexamined.push(unexamined),
+        }
+    }
     whole.mutants.extend(part.mutants);
     // An empty shard runs no test.
     run.tests = run.tests.max(more.tests);

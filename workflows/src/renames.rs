@@ -11,6 +11,8 @@ pub(crate) type Name<'a> = (&'a str, &'a str);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Body<'a> {
     pub(crate) hash: &'a str,
+    /// The hash that ignores names, where it is known.
+    pub(crate) shape: Option<String>,
     /// The operator and the site hash of each of its mutants, where they are known.
     pub(crate) sites: BTreeSet<(&'a str, &'a str)>,
 }
@@ -33,7 +35,7 @@ pub(crate) fn bodies_of(mutants: &[Mutant]) -> Bodies<'_> {
 
 /// For each function that is `gone`, the one of those that `arrived` that it became.
 ///
-/// The same body is the best evidence, then the same type and name, then shared sites. Between
+/// The same body is the best evidence, then the same shape, then the same type and name, then shared sites. Between
 /// equals the nearer name wins, and no function gets two pasts.
 pub(crate) fn successors<'old, 'new>(
     gone: &Bodies<'old>,
@@ -46,10 +48,11 @@ pub(crate) fn successors<'old, 'new>(
             let shared = before.sites.iter().filter(|it| after.sites.contains(it));
             let evidence = (
                 before.hash == after.hash,
+                before.shape.is_some() && before.shape == after.shape,
                 without_modules(old.1) == without_modules(new.1),
                 shared.count(),
             );
-            if evidence != (false, false, 0) {
+            if evidence != (false, false, false, 0) {
                 let distance =
                     strsim::levenshtein(old.1, new.1) + strsim::levenshtein(old.0, new.0);
                 candidates.push((std::cmp::Reverse(evidence), distance, old, new));

@@ -76,6 +76,9 @@ pub(crate) enum Command {
         /// The branch or commit that the change will be merged into
         #[arg(long, value_name = "REV")]
         base: String,
+        /// Also fail on changed code of the core that has no mutant, or that no test runs
+        #[arg(long)]
+        strict: bool,
         #[command(flatten)]
         run: RunArgs,
     },

@@ -84,6 +84,9 @@ pub(crate) struct RunArgs {
     /// How long one test may take [default: derived from the unmutated run]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<f64>,
+    /// Start no mutant after this long, and judge the likeliest gaps first
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    budget: Option<f64>,
     /// Build each mutant separately; slow, but a check on the shared build
     #[arg(long)]
     rebuild: bool,
@@ -118,6 +121,7 @@ impl RunArgs {
         options.filter = self.filter.into_filter(project)?;
         options.jobs = self.jobs.map(usize::from);
         options.timeout = self.timeout;
+        options.budget = self.budget;
         options.rebuild = self.rebuild;
         options.all_tests = self.all_tests;
         options.no_reuse = self.no_reuse;

@@ -31,7 +31,11 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Command::Init => inventory::init(project),
         Command::Operators { name } => browse::operators(name.as_deref()),
         Command::Show { id } => browse::show(project, &id),
-        Command::Audit { base, run } => judge::audit(project, run, &AuditOptions::against(&base)),
+        Command::Audit { base, strict, run } => {
+            let mut audit = AuditOptions::against(&base);
+            audit.strict = strict;
+            judge::audit(project, run, &audit)
+        }
         Command::Review { list, rows } => review::review(project, rows, list),
         Command::Accept(args) => baseline::accept(project, args),
         Command::Prune { dry_run } => baseline::prune(project, dry_run),

@@ -34,16 +34,22 @@ fn the_inventory_gives_each_role_its_evidence_and_says_what_is_absent_or_skipped
 fn init_writes_settings_that_change_nothing_until_an_entry_is_taken_in() {
     let fixture = Fixture::new();
     fixture.append("src/lib.rs", NEAR_MISS);
-    let listed = || fixture.mutate(&["list", "--json"]).exits(0).stdout.clone();
-    let before = listed();
+    let listed = |tier| {
+        fixture
+            .mutate(&["list", "--json", "--tier", tier])
+            .exits(0)
+            .stdout
+            .clone()
+    };
+    let (before, wide) = (listed("named"), listed("wide"));
     fixture.mutate(&["init"]).exits(0).says("mutants.toml");
-    assert_eq!(listed(), before);
+    assert_eq!((listed("named"), listed("wide")), (before.clone(), wide));
     fixture.replace(
         "mutants.toml",
         "# join = [\n#     \"merge\",\n# ]",
         "join = [\"merge\"]",
     );
-    assert!(listed().contains("\"merge\"") && !before.contains("\"merge\""));
+    assert!(listed("named").contains("\"merge\"") && !before.contains("\"merge\""));
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn a_fault_committed_while_the_join_moves_is_still_a_lost_site() {
     audited(&fixture)
         .run
         .exits(2)
-        .says("Lost site src/merging.rs");
+        .says("src/merging.rs:4 State::join b5b82598663f Lost site");
 }
 
 #[test]

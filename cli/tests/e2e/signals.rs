@@ -83,7 +83,7 @@ fn a_run_killed_with_the_pristine_text_on_disk_leaves_no_mutant_in_the_next_buil
     let stall = Fixture::empty();
     let fixture = Fixture::with_tests(&format!(
         r#"#[test] fn stalls() {{
-            let pristine = std::fs::read_to_string("src/lib.rs").unwrap() == {ANALYZER:?};
+            let pristine = std::fs::read_to_string("src/lib.rs").unwrap().starts_with({ANALYZER:?});
             if pristine && !keeps_open() && std::fs::remove_dir({:?}).is_ok() {{
                 std::thread::sleep(std::time::Duration::from_secs(600));
             }}

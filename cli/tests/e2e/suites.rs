@@ -274,7 +274,7 @@ fn a_flaky_test_does_not_take_its_namesake_out_of_the_oracle() {
         .judge(&["--skip-failing", "-j", "1"])
         .as_usual()
         .run
-        .says("open_is_kept is flaky");
+        .says("skipping test open_is_kept: it is flaky");
 }
 
 #[test]
@@ -293,7 +293,7 @@ fn a_test_that_reads_the_source_as_text_detects_nothing() {
         .judge(&[])
         .as_usual()
         .run
-        .says("no_branches objects to a change in the source's text");
+        .says("skipping test no_branches: it fails when the source text changes");
     fixture.judge(&["--rebuild"]).as_usual();
 }
 

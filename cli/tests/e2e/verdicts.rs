@@ -151,7 +151,16 @@ fn list_builds_nothing_and_takes_the_same_choices_as_a_run() {
     let keys: Vec<&String> = joins[0].as_object().unwrap().keys().collect();
     assert_eq!(
         keys,
-        ["description", "file", "function", "id", "line", "operator"]
+        [
+            "description",
+            "end_line",
+            "file",
+            "function",
+            "id",
+            "line",
+            "operator",
+            "tier"
+        ]
     );
     assert_eq!(
         list(&["--mutant", &joins[1]["id"].as_str().unwrap()[..8]]),

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use super::command::{BUILD_DIR_VARIABLE, Built, Cargo, TARGET_DIR_VARIABLE};
 use crate::checkout::Worktree;
-use crate::error::{IoContext, Result};
-use crate::process::Invocation;
+use crate::error::{Error, IoContext, Result};
+use crate::process::{Invocation, Limits, shell_words};
 
 /// The directory of the project's binaries.
 const BINARIES_VARIABLE: &str = "MUTATE_BIN";
@@ -22,6 +22,22 @@ impl Cargo<'_> {
     ) -> Built<Vec<PathBuf>> {
         let built = self.run_build(self.command("build", worktree)?.args(args), worktree, time)?;
         Ok(built.map(|messages| messages.executable_folders.into_iter().collect()))
+    }
+
+    /// Runs the `[suite] prepare` command, if there is one. What it writes becomes part of the tree.
+    pub(crate) fn run_prepare(&self, words: &[String], worktree: &mut Worktree) -> Result<()> {
+        if words.is_empty() {
+            return Ok(());
+        }
+        let command = self.environment(worktree, &[])?.running(words);
+        let finished = worktree.building(|| self.supervisor.run(&command, Limits::default()))?;
+        match finished.succeeded() {
+            true => Ok(()),
+            false => Err(Error::UnmutatedBuild {
+                command: shell_words(words),
+                output: finished.tail(40),
+            }),
+        }
     }
 
     /// A command at the workspace's root that finds the executables in `folders` first. If it

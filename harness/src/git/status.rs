@@ -55,10 +55,10 @@ impl Status {
             let is_absent = |part: &&Path| root.join(part).symlink_metadata().is_err();
             match path.ancestors().take_while(is_absent).last() {
                 Some(top) if flag.eq_ignore_ascii_case("s") => {
-                    drop(self.left_out.insert(top.to_owned()))
+                    self.left_out.extend([top.to_owned()])
                 }
                 None if root.join(&path).is_file() => to_compare.push((path, object)),
-                _ => drop(self.changed.insert(path)),
+                _ => self.changed.extend([path]),
             }
         }
         for files in to_compare.chunks(PATHS_AT_ONCE) {

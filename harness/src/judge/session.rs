@@ -18,6 +18,7 @@ use crate::suite::{Runner, SwitchFile};
 pub(crate) struct Session<'a> {
     pub(crate) request: Request<'a>,
     pub(crate) plan: &'a Plan,
+    pub(crate) prepare: &'a [String],
     pub(crate) options: &'a HarnessOptions,
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) cargo: Cargo<'a>,
@@ -31,7 +32,13 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub(super) fn worktree(&self, worker: usize) -> Result<Worktree<'a>> {
-        Worktree::check_out(self.snapshot, &layout::worker(self.slot, worker))
+        self.check_out(&layout::worker(self.slot, worker))
+    }
+
+    pub(super) fn check_out(&self, folder: &Path) -> Result<Worktree<'a>> {
+        let mut worktree = Worktree::check_out(self.snapshot, folder)?;
+        self.cargo.run_prepare(self.prepare, &mut worktree)?;
+        Ok(worktree)
     }
 
     /// A mutant's site is its position in the request.

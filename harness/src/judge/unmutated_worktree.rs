@@ -1,7 +1,7 @@
 //! A second worktree, in which a warm run builds and tests the unmutated tree while the first
 //! builds the instrumented one: an incremental build mostly uses one core.
 //!
-//! No mutant is ever built in the twin. It starts as a copy of the first worker's work, so a cold
+//! No mutant is ever built in it. It starts as a copy of the first worker's work, so a cold
 //! run has no use for it, and does not pay for it.
 
 use std::fs;
@@ -57,7 +57,7 @@ impl<'a> UnmutatedWorktree<'a> {
         if session.options.jobs < 2 || !first.target.exists() {
             return Ok(None);
         }
-        let worktree = Worktree::check_out(session.snapshot, &folder)?;
+        let worktree = session.check_out(&folder)?;
         let seeded = !worktree.target.exists();
         if seeded {
             seed_target(&first.target, &worktree.target, &record.local_packages)?;
@@ -75,7 +75,7 @@ impl<'a> UnmutatedWorktree<'a> {
     }
 }
 
-/// Lets later runs use a twin, now that the first worker has made `build`.
+/// Lets later runs use a second worktree, now that the first worker has made `build`.
 pub(super) fn allow(session: &Session, dependency_hash: String, build: &Build) -> Result<()> {
     let record = BuildRecord {
         dependency_hash,

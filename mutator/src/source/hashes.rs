@@ -1,7 +1,7 @@
 //! Hashes of code that survive reformatting, comments, a move, and the renaming of the function or a type.
 
 use mutate_model::digest;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 use super::{Function, Kind, Node, Workspace};
 
@@ -19,42 +19,12 @@ impl Workspace {
         clauses.any(|node| self.code_hash(function, node) == site_hash)
     }
 
-    /// The tokens say what is written and the shape how it nests, so braces and separators can go.
     pub(crate) fn code_hash(&self, function: &Function, code: Node<'_>) -> String {
-        let mut parts = Vec::new();
-        self.push_tokens(
-            function,
-            code.text().parse().unwrap_or_default(),
-            &mut parts,
-        );
-        let shape = code.walk().filter(|node| !is_layout(*node));
-        parts.extend(shape.map(|node| format!("{}/{}", tag(node.kind()), node.children().count())));
-        digest(parts)[..HEX_DIGITS].to_owned()
-    }
-
-    fn push_tokens(&self, function: &Function, tokens: TokenStream, parts: &mut Vec<String>) {
-        let mut tokens = tokens.into_iter().peekable();
-        while let Some(token) = tokens.next() {
-            match token {
-                TokenTree::Group(group) if group.delimiter() == Delimiter::Bracket => {
-                    if !group.stream().to_string().starts_with("doc =") {
-                        self.push_tokens(function, group.stream(), parts);
-                    }
-                }
-                TokenTree::Group(group) => self.push_tokens(function, group.stream(), parts),
-                TokenTree::Punct(punct) if matches!(punct.as_char(), ',' | ';' | '#') => {}
-                // A bar that opens an arm's pattern is optional. The shape tells it from the operator.
-                TokenTree::Punct(punct)
-                    if punct.as_char() == '|' && punct.spacing() == proc_macro2::Spacing::Alone => {
-                }
-                TokenTree::Ident(name) => {
-                    let is_called = matches!(tokens.peek(), Some(TokenTree::Group(_)));
-                    parts.push(self.normal_name(function, name.to_string(), is_called, parts));
-                }
-                TokenTree::Literal(literal) => parts.push(normal_literal(literal)),
-                TokenTree::Punct(punct) => parts.push(punct.to_string()),
-            }
-        }
+        let mut spell = |name, next: Option<&TokenTree>, before: &[String]| {
+            let is_called = matches!(next, Some(TokenTree::Group(_)));
+            self.normal_name(function, name, is_called, before)
+        };
+        hash_code(&[code], "", &mut spell)
     }
 
     fn normal_name(
@@ -84,9 +54,44 @@ impl Workspace {
     }
 }
 
+/// How a name counts in a hash, given the token after it and those before it.
+type Spelling<'a> = dyn FnMut(String, Option<&TokenTree>, &[String]) -> String + 'a;
+
+/// Hashes `nodes`, and then the tokens of `more`. The tokens say what is written and the tree how
+/// it nests, so braces and separators can go.
+pub fn hash_code(nodes: &[Node<'_>], more: &str, spell: &mut Spelling) -> String {
+    let mut parts = Vec::new();
+    for code in nodes {
+        push_tokens(code.text().parse().unwrap_or_default(), spell, &mut parts);
+        let tree = code.walk().filter(|node| !is_layout(*node));
+        parts.extend(tree.map(|node| format!("{}/{}", tag(node.kind()), node.children().count())));
+    }
+    push_tokens(more.parse().unwrap_or_default(), spell, &mut parts);
+    digest(parts)[..HEX_DIGITS].to_owned()
+}
+
+fn push_tokens(tokens: TokenStream, spell: &mut Spelling, parts: &mut Vec<String>) {
+    let mut tokens = tokens.into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Group(group)
+                if group.delimiter() == Delimiter::Bracket
+                    && group.stream().to_string().starts_with("doc =") => {}
+            TokenTree::Group(group) => push_tokens(group.stream(), spell, parts),
+            TokenTree::Punct(punct) if matches!(punct.as_char(), ',' | ';' | '#') => {}
+            // A bar that opens an arm's pattern is optional. The tree tells it from the operator.
+            TokenTree::Punct(punct)
+                if punct.as_char() == '|' && punct.spacing() == Spacing::Alone => {}
+            TokenTree::Ident(name) => parts.push(spell(name.to_string(), tokens.peek(), parts)),
+            TokenTree::Literal(literal) => parts.push(normal_literal(literal)),
+            TokenTree::Punct(punct) => parts.push(punct.to_string()),
+        }
+    }
+}
+
 /// The statement, field value, arm or condition round a site. An edit to it is an edit to the site:
 /// a mutant may replace just `other.hi`, but `max` turning into `min` beside it concerns it too.
-pub(super) fn clause(site: Node<'_>) -> Node<'_> {
+pub fn clause(site: Node<'_>) -> Node<'_> {
     let stands_alone = |node: &Node<'_>| {
         node.parent().is_none_or(|parent| match parent.kind() {
             Kind::Function | Kind::Block | Kind::Arm | Kind::Closure | Kind::Struct => true,

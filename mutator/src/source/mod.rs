@@ -19,6 +19,7 @@ mod workspace;
 
 pub use edits::{Fault, Mutants};
 pub use file::{SourceFile, Target, UnreadFile};
+pub use hashes::{clause, hash_code};
 pub use item::{Field, Function, Parameter, TraitImpl, TypeDef, TypeKind, Variant};
 pub use kind::Kind;
 pub use node::Node;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use mutate_harness::{Cache, Error as HarnessError, Harness, HarnessOptions, Request, Source};
+use mutate_harness::{
+    Cache, Error as HarnessError, Harness, HarnessOptions, Plan, Request, Source,
+};
 use mutate_model::{Event, Mutant, MutantId, Stage, Verdict};
 use mutate_operators::Discovery;
 
@@ -44,6 +46,7 @@ impl Base {
                 source,
                 cache,
                 options: harness.options().clone(),
+                prepare: harness.prepare().to_vec(),
                 opened: None,
             },
         }))
@@ -55,15 +58,17 @@ pub(super) struct LazyHarness {
     source: Source,
     cache: Cache,
     options: HarnessOptions,
+    prepare: Vec<String>,
     opened: Option<Harness>,
 }
 
 impl LazyHarness {
     pub(super) fn open(&mut self) -> Result<&mut Harness> {
-        let harness = match self.opened.take() {
+        let mut harness = match self.opened.take() {
             Some(harness) => harness,
             None => Harness::open(&self.source, &self.cache, self.options.clone(), &|_| {})?,
         };
+        harness.set_prepare(self.prepare.clone());
         Ok(self.opened.insert(harness))
     }
 }
@@ -89,11 +94,21 @@ fn discover(
         .ok()
         .filter(|it| it.is_dir())
         .unwrap_or(workspace);
-    let read = Project::open(&start).and_then(|base| {
+    let read = Project::open(&start).and_then(|mut base| {
         let mut packages = options.filter.packages.clone();
         packages.retain(|name| base.check_package(name).is_ok());
         harness.set_options(options.for_harness(&base))?;
+        harness.set_prepare(base.settings.prepare.clone());
+        // The change may have added the paths that `--core` names.
+        let exists = |entry: &&String| {
+            base.root.join(entry).exists() || entry.contains(['*', '?', '[', '{'])
+        };
+        base.core_flag = project.core_flag.iter().filter(exists).cloned().collect();
         base.discover(&packages)
+            .or_else(|error| match base.core_flag.is_empty() {
+                true => Err(error),
+                false => base.with_core(&[])?.discover(&packages),
+            })
     });
     match read {
         Ok(discovery) => Ok(Ok(discovery)),
@@ -113,6 +128,8 @@ pub(super) fn judge(
     mutants: &[Mutant],
     observer: &(dyn Fn(Event) + Sync),
 ) -> Result<OrWarning<Verdicts>> {
+    let mut plan = Plan::default();
+    plan.arm_switches = discovery.arm_switches().clone();
     let request = Request {
         mutants,
         sources: &discovery.sources,
@@ -123,13 +140,13 @@ pub(super) fn judge(
         _ => observer(event),
     };
     observer(Event::Stage(Stage::Base));
-    let mut findings = harness.judge(request, &relay);
+    let mut findings = harness.judge_with(request, &plan, &relay);
     // A change may be the very one that mends the base's tests.
     if matches!(findings, Err(HarnessError::UnmutatedTests { .. })) {
         let mut options: HarnessOptions = harness.options().clone();
         options.suite.skip_failing = true;
         harness.set_options(options)?;
-        findings = harness.judge(request, &relay);
+        findings = harness.judge_with(request, &plan, &relay);
     }
     match findings.map_err(Error::from) {
         Ok(findings) if findings.interrupted => Err(HarnessError::Interrupted.into()),

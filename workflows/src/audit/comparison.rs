@@ -1,14 +1,17 @@
 //! Sets the working tree's verdicts beside the base's, judging the base only where it must.
 
 use mutate_model::{
-    Change, Event, LostSite, Mutant, MutantResult, Reason, RunInfo, RunResults, Stage, Verdict,
+    Change, Event, LostSite, Mutant, MutantResult, Reason, RunInfo, RunResults, Stage, Tier,
+    Verdict,
 };
 use mutate_operators::Discovery;
 
 use super::base::{self, Base, LazyHarness, OrWarning, Verdicts};
 use super::gate::{self, BaseVerdict};
 use super::pairing::{self, Pairing};
+use super::unjoined;
 use crate::error::Result;
+use crate::renames::name_of;
 use crate::run::Run;
 
 impl Run<'_> {
@@ -27,15 +30,26 @@ impl Run<'_> {
             for judged in &mut results.mutants {
                 judged.standing.change = gate::change(judged.judgement.verdict, None);
             }
+            results.run.unjoined_fields = unjoined::new_fields(self, None);
             return Ok(Vec::new());
         };
         let pairing = pairing::pair(&base, self.discovery);
-        let in_doubt = results.mutants.iter().filter(|it| {
-            !matches!(
-                it.judgement.verdict,
-                Verdict::Detected | Verdict::Equivalent
-            )
-        });
+        results.run.unjoined_fields = unjoined::new_fields(self, Some((&base, &pairing)));
+        (results.run.unexamined)
+            .retain(|it| !pairing.unedited.contains(&(&it.package, &it.function)));
+        for function in &pairing.unrecognised {
+            let warning = format!(
+                "after a rename, {function} has fewer named mutants. An [assign] entry in mutants.toml gives it its role again."
+            );
+            self.warn(warning, &mut results.run);
+        }
+        // The base is not built for a verdict that cannot fail the audit.
+        let can_be_worse = |it: &MutantResult| match it.judgement.verdict {
+            Verdict::Detected | Verdict::Equivalent => false,
+            Verdict::Invalid => it.tier == Tier::Named,
+            Verdict::Missed | Verdict::InfraError => !it.advisory,
+        };
+        let in_doubt = results.mutants.iter().filter(|it| can_be_worse(it));
         let needed: Vec<Mutant> = in_doubt
             .filter_map(|it| pairing.pasts.get(&it.mutant.id).copied())
             .cloned()
@@ -48,12 +62,29 @@ impl Run<'_> {
             let judged = base::judge(harness.open()?, &base, &needed, self.observer)?;
             verdicts.extend(self.or_warn(judged, results).unwrap_or_default());
         }
+        let reviewed_before = self.expectations.reviewed_by_site_in(&base);
+        let reviewed_now = self.expectations.reviewed_by_site_in(self.discovery);
         for judged in &mut results.mutants {
-            let past = pairing.pasts.get(&judged.mutant.id).map(|old| BaseVerdict {
-                verdict: verdicts.get(&old.id).copied(),
-                site_edited: old.site_hash != judged.mutant.site_hash,
-            });
-            judged.standing.change = gate::change(judged.judgement.verdict, past);
+            let (mutant, now) = (&judged.mutant, judged.judgement.verdict);
+            let past = match pairing.pasts.get(&mutant.id) {
+                Some(old) => Some(BaseVerdict {
+                    verdict: (verdicts.get(&old.id).copied()).or(judged.advisory.then_some(now)),
+                    site_edited: pairing.is_site_edited(mutant)
+                        || (reviewed_before.contains(&old.id)
+                            && !reviewed_now.contains(&mutant.id)),
+                }),
+                // The code is old, and only the core has grown or a named mutant has gone.
+                None if judged.tier == Tier::Wide
+                    && pairing.unedited.contains(&name_of(mutant)) =>
+                {
+                    Some(BaseVerdict {
+                        verdict: Some(now),
+                        site_edited: false,
+                    })
+                }
+                None => None,
+            };
+            judged.standing.change = gate::change(now, past);
         }
         self.excuse_chance(&mut harness, &base, &pairing, &verdicts, results)?;
         self.worth_telling(&pairing.lost, &base)
@@ -78,7 +109,7 @@ impl Run<'_> {
             };
             // Without a switch, each repeat would cost a build.
             let is_cheap = !self.options.rebuild && !judgement.own_build;
-            let is_untouched = old.site_hash == judged.mutant.site_hash;
+            let is_untouched = !pairing.is_site_edited(&judged.mutant);
             Some((old, *verdicts.get(&old.id)?))
                 .filter(|_| may_be_chance && is_cheap && is_untouched)
         };

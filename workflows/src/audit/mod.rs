@@ -4,13 +4,16 @@ mod base;
 mod comparison;
 mod gate;
 mod pairing;
+mod unexamined;
+mod unjoined;
 
 use std::path::Path;
 
 use mutate_harness::{EarlierTree, Source, side_by_side};
-use mutate_model::{Audit, Event, RunResults};
+use mutate_model::{Audit, Event, Mutant, RunResults, Tier};
 
 use self::base::Base;
+use self::unexamined::ChangedCode;
 use crate::error::{ErrorCause, Result};
 use crate::project::{Bundle, OutFolder, Project, is_baseline_file};
 use crate::run::{JudgeOptions, Run};
@@ -20,12 +23,15 @@ use crate::run::{JudgeOptions, Run};
 pub struct AuditOptions {
     /// The revision that the change will be merged into.
     pub base: String,
+    /// Whether changed code that was not examined fails the audit.
+    pub strict: bool,
 }
 
 impl AuditOptions {
     pub fn against(base: &str) -> Self {
         Self {
             base: base.to_owned(),
+            strict: false,
         }
     }
 }
@@ -38,12 +44,11 @@ pub fn audit_change(
     out: &OutFolder,
     observer: &(dyn Fn(Event) + Sync),
 ) -> Result<RunResults> {
-    Run::start(project, options, out, observer, |run| {
-        compare(run, &audit.base)
-    })
+    Run::start(project, options, out, observer, |run| compare(run, audit))
 }
 
-fn compare(run: &Run, revision: &str) -> Result<Bundle> {
+fn compare(run: &Run, audit: &AuditOptions) -> Result<Bundle> {
+    let revision = &audit.base;
     let baselines = run.project.baselines();
     let is_input = |path: &Path| {
         !is_baseline_file(path, &baselines)
@@ -52,25 +57,37 @@ fn compare(run: &Run, revision: &str) -> Result<Bundle> {
     let earlier = EarlierTree::merge_base(&run.project.root, revision, &is_input)?;
     let unaffected = earlier.has_the_same_inputs();
 
-    let (chosen, base_source) = match unaffected {
+    let (chosen, base_source): (Vec<Mutant>, _) = match unaffected {
         true => (Vec::new(), None),
         false => {
             let source = Source {
                 earlier: Some(earlier.clone()),
                 ..run.source.clone()
             };
-            (run.chosen.clone(), Some(source))
+            let is_judged = |it: &&Mutant| {
+                it.tier() == Tier::Named
+                    || earlier.differs_in(&run.project.root.join(&it.file))
+                    || run.expectations.is_required(&it.id)
+                    || !run.options.filter.mutants.is_empty()
+            };
+            (
+                run.chosen.iter().filter(is_judged).cloned().collect(),
+                Some(source),
+            )
         }
     };
+    let changed = ChangedCode::since(&earlier, run);
     // Opened first, so that it is the one to get the warm builds.
     let harness = run.open_harness()?;
     let (project, options) = (run.project, run.options);
-    let (base, bundle) = side_by_side(
+    let (base, judged) = side_by_side(
         || base_source.map(|source| Base::read(project, options, source)),
-        || run.judge(harness, chosen),
+        || run.judge(harness, chosen.clone(), changed.probes()),
     );
-    let mut bundle = bundle?;
+    let (mut bundle, unreached) = judged?;
     let results = &mut bundle.results;
+    results.run.unexamined = changed.unexamined(&chosen, &results.mutants, &unreached);
+    results.run.strict = audit.strict;
     let mut lost_sites = Vec::new();
     match base {
         None => results.run.operators.clear(),

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use mutate_model::{
-    BaselineEntry, Change, LostRequirement, Mutant, MutantId, MutantResult, ReviewKind, RunResults,
+    Change, LostRequirement, Mutant, MutantId, MutantResult, Review, ReviewKind, RunResults,
     Verdict,
 };
 use mutate_operators::Discovery;
 
 use super::Baseline;
-use super::matching::holds_for;
+use super::entry::Entry;
+use super::matching::Match;
 use crate::error::{Error, Result};
 use crate::project::{MutantFilter, Project, find_by_id};
 
@@ -59,8 +60,7 @@ impl<'a> Expectations<'a> {
             .filter(|it| it.is_open() || it.fails())
         {
             let is_lost = judged.standing.change == Some(Change::LostDetection);
-            let counts =
-                |entry: &&BaselineEntry| !is_lost || is_new(&baseline.path_of(&entry.id()));
+            let counts = |it: &Match| !is_lost || is_new(&baseline.path_of(&it.entry.id()));
             self.mark(
                 judged,
                 matches.get(&judged.mutant.id).copied().filter(counts),
@@ -72,12 +72,13 @@ impl<'a> Expectations<'a> {
             .iter_mut()
             .flat_map(|audit| &mut audit.lost_sites)
         {
-            let holds = |entry: &&BaselineEntry| entry.lost_site && holds_for(entry, &site.mutant);
-            site.accepted = baseline
-                .entries
-                .get(&site.mutant.id)
-                .filter(holds)
-                .map(BaselineEntry::review);
+            site.accepted = self.acknowledgement(&site.mutant.id, &site.mutant.body_hash);
+        }
+        for unjoined in &mut results.run.unjoined_fields {
+            let body_hash = self
+                .discovery
+                .body_hash(&unjoined.field.package, &unjoined.field.function);
+            unjoined.accepted = self.acknowledgement(&unjoined.id, &body_hash.unwrap_or_default());
         }
         let mut stale = baseline.stale(&matches, self.discovery, &results.mutants);
         stale.retain(|review| {
@@ -90,16 +91,23 @@ impl<'a> Expectations<'a> {
         results.run.lost_requirements = self.lost_requirements(&results.mutants);
     }
 
-    fn mark(&self, judged: &mut MutantResult, entry: Option<&BaselineEntry>) {
-        match entry {
-            Some(entry) if !holds_for(entry, &judged.mutant) => {
-                judged.standing.lapsed = Some(entry.review())
-            }
+    /// The review of a lost site or an unjoined field, while its function's body stays the same.
+    fn acknowledgement(&self, id: &MutantId, body_hash: &str) -> Option<Review> {
+        let entry = self.baseline.entries.get(id)?;
+        (entry.lost_site && entry.body_hash == body_hash).then(|| entry.review())
+    }
+
+    fn mark(&self, judged: &mut MutantResult, found: Option<Match>) {
+        match found {
+            Some(Match {
+                entry,
+                holds: false,
+            }) => judged.standing.lapsed = Some(entry.review()),
             // A mutant that now hangs is not equivalent, whatever the review said.
-            Some(entry)
+            Some(Match { entry, .. })
                 if entry.kind == ReviewKind::Equivalent
                     && judged.judgement.verdict != Verdict::Missed => {}
-            Some(entry) => judged.accept(entry.review()),
+            Some(Match { entry, .. }) => judged.accept(entry.review()),
             // An audit judges both trees with one catalogue, so there an upgrade changes nothing.
             None if judged.standing.change.is_some() => {}
             None => {
@@ -112,18 +120,26 @@ impl<'a> Expectations<'a> {
     }
 
     /// The mutants of another tree that a review found to be no fault, so that losing them loses nothing.
-    pub(crate) fn harmless_in<'b>(&self, other: &'b Discovery) -> BTreeSet<&'b MutantId> {
-        let matches = self.baseline.matches(other);
-        let is_harmless = |mutant: &&Mutant| {
-            let entry = matches.get(&mutant.id);
-            entry.is_some_and(|entry| entry.kind != ReviewKind::Known && holds_for(entry, mutant))
-        };
-        other
-            .mutants
-            .iter()
-            .filter(is_harmless)
-            .map(|mutant| &mutant.id)
+    pub(crate) fn harmless_in(&self, other: &Discovery) -> BTreeSet<MutantId> {
+        self.reviewed_in(other, |entry| entry.kind != ReviewKind::Known)
+    }
+
+    /// The mutants of a tree with a review that holds, and that lapses only with its site or guards.
+    pub(crate) fn reviewed_by_site_in(&self, tree: &Discovery) -> BTreeSet<MutantId> {
+        self.reviewed_in(tree, |entry| entry.site.is_some())
+    }
+
+    fn reviewed_in(&self, tree: &Discovery, counts: impl Fn(&Entry) -> bool) -> BTreeSet<MutantId> {
+        let matches = self.baseline.matches(tree).into_iter();
+        (matches.filter(|(_, it)| it.holds && counts(it.entry)))
+            .map(|(id, _)| id)
             .collect()
+    }
+
+    pub(crate) fn is_required(&self, id: &MutantId) -> bool {
+        self.required
+            .iter()
+            .any(|(_, required)| required.as_ref() == Some(id))
     }
 
     fn lost_requirements(&self, judged: &[MutantResult]) -> Vec<LostRequirement> {

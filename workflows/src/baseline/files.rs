@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use mutate_harness::write_atomically;
-use mutate_model::{BASELINE_FORMAT, BaselineCatalogue, BaselineEntry, MutantId};
+use mutate_model::{BASELINE_FORMAT, BaselineCatalogue, MutantId};
 use serde::Serialize;
 
 use super::Baseline;
+use super::entry::Entry;
 use crate::error::{Error, Result};
 use crate::project::{CATALOGUE_FILE, baseline_files};
 use crate::user_file::UserFile;
@@ -40,7 +41,7 @@ impl Baseline {
             self.catalogue = Some(file.parse::<BaselineCatalogue>(BASELINE_FORMAT)?.catalogue);
             return Ok(());
         }
-        let entry: BaselineEntry = file.parse(BASELINE_FORMAT)?;
+        let entry: Entry = file.parse(BASELINE_FORMAT)?;
         if entry.reason.trim().is_empty() {
             return damage("reason", "the reason is empty");
         }
@@ -58,7 +59,7 @@ impl Baseline {
         self.folder.join(format!("{id}.toml"))
     }
 
-    pub(super) fn write(&mut self, entry: BaselineEntry) -> Result<()> {
+    pub(super) fn write(&mut self, entry: Entry) -> Result<()> {
         write_toml(&self.path_of(&entry.id()), &entry)?;
         self.entries.insert(entry.id(), entry);
         Ok(())

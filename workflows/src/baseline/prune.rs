@@ -1,11 +1,12 @@
-//! Deletes stale reviews, and files those that followed a function under their new ids.
+//! Deletes stale reviews, and files the others under their present ids and sites.
 
 use std::collections::BTreeSet;
 
-use mutate_model::{BaselineEntry, MutantId, MutantResult, StaleReview};
+use mutate_model::{MutantId, MutantResult, StaleReview};
 
 use super::Baseline;
-use super::matching::{holds_for, twins_of};
+use super::matching::Match;
+use super::sites::Sites;
 use crate::error::{Error, Result};
 use crate::project::{OutFolder, Project};
 
@@ -21,7 +22,12 @@ pub fn prune(project: &Project, out: &OutFolder, dry_run: bool) -> Result<Pruned
     let mut baseline = Baseline::load(&project.baselines())?;
     // A review may be of a package that the settings leave out and `-p` took in.
     let packages: BTreeSet<String> = project.targets().into_iter().map(|it| it.package).collect();
-    let discovery = project.discover(&Vec::from_iter(packages))?;
+    let mut results = out.read_results().ok();
+    let as_judged = match &results {
+        Some(results) => project.clone().with_core_of(&results.run),
+        None => project.clone(),
+    };
+    let discovery = as_judged.discover(&Vec::from_iter(packages))?;
     if let Some(unread) = discovery.unread_file() {
         return Err(Error::BadRequest(format!(
             "{unread} could not be read, so reviews of its code would look stale. Nothing was deleted. \
@@ -29,11 +35,8 @@ pub fn prune(project: &Project, out: &OutFolder, dry_run: bool) -> Result<Pruned
         )));
     }
 
-    let mut results = out.read_results().ok();
-    let is_current = |judged: &&MutantResult| {
-        let mut today = discovery.mutants.iter();
-        today.any(|it| it.id == judged.mutant.id && it.body_hash == judged.mutant.body_hash)
-    };
+    let today = BTreeSet::from_iter(discovery.mutants.iter().map(|it| (&it.id, &it.body_hash)));
+    let is_current = |it: &&MutantResult| today.contains(&(&it.mutant.id, &it.mutant.body_hash));
     let judged: Vec<MutantResult> = results
         .iter()
         .flat_map(|it| &it.mutants)
@@ -42,37 +45,34 @@ pub fn prune(project: &Project, out: &OutFolder, dry_run: bool) -> Result<Pruned
         .collect();
     let matches = baseline.matches(&discovery);
     let deleted = baseline.stale(&matches, &discovery, &judged);
-    let moved: Vec<(MutantId, BaselineEntry)> = (discovery.mutants.iter())
-        .filter_map(|mutant| {
-            let entry = matches
-                .get(&mutant.id)
-                .filter(|entry| holds_for(entry, mutant))?;
-            let is_kept = !deleted.iter().any(|stale| stale.id == entry.id());
-            (is_kept && entry.id() != mutant.id).then(|| {
-                let twins = twins_of(mutant, &discovery);
-                (
-                    entry.id(),
-                    BaselineEntry {
-                        twins,
-                        ..BaselineEntry::new(mutant, entry.review())
-                    },
-                )
-            })
-        })
-        .collect();
-    let refiled = moved
+    let is_deleted = BTreeSet::from_iter(deleted.iter().map(|stale| &stale.id));
+    let sites = Sites::of(&discovery);
+    let mut rewritten = Vec::new();
+    for mutant in &discovery.mutants {
+        if let Some(Match { entry, holds: true }) = matches.get(&mutant.id)
+            && !is_deleted.contains(&entry.id())
+        {
+            let fresh = sites.entry(mutant, entry.review());
+            if (fresh.id(), &fresh.body_hash, &fresh.site)
+                != (entry.id(), &entry.body_hash, &entry.site)
+            {
+                rewritten.push((entry.id(), fresh));
+            }
+        }
+    }
+    let ids = rewritten
         .iter()
-        .map(|(old, entry)| (old.clone(), entry.id()))
-        .collect();
+        .map(|(old, entry)| (old.clone(), entry.id()));
+    let refiled: Vec<(MutantId, MutantId)> = ids.filter(|(old, new)| old != new).collect();
 
     if !dry_run {
-        deleted
-            .iter()
-            .try_for_each(|stale| baseline.remove(&stale.id))?;
-        for (old, entry) in moved {
-            baseline.write(entry)?;
-            baseline.remove(&old)?;
-        }
+        // Written before any is deleted. One review's new id may be another's old one.
+        let written = BTreeSet::from_iter(rewritten.iter().map(|(_, entry)| entry.id()));
+        (rewritten.into_iter()).try_for_each(|(_, entry)| baseline.write(entry))?;
+        let old_ids = is_deleted
+            .into_iter()
+            .chain(refiled.iter().map(|(old, _)| old));
+        (old_ids.filter(|id| !written.contains(id))).try_for_each(|id| baseline.remove(id))?;
         if let Some(results) = &mut results {
             results.run.stale_reviews.clear();
             out.update(results, &Default::default())?;

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use mutate_model::{
-    BaselineEntry, Event, Mutant, MutantId, MutantResult, Reason, Review, ReviewKind, RunResults,
-    Tier, Verdict, did_you_mean,
+    Event, Mutant, MutantId, MutantResult, Reason, Review, ReviewKind, RunResults, Tier, Verdict,
+    did_you_mean,
 };
 use mutate_operators::Discovery;
 
 use super::Baseline;
-use super::matching::twins_of;
+use super::entry::Entry;
+use super::sites::Sites;
 use crate::error::{Error, Result};
 use crate::project::{MutantFilter, OutFolder, Project, StoredFiles, find_by_id};
 
@@ -106,7 +107,15 @@ impl<'a> ReviewSession<'a> {
         let judged = (self.results.mutants.iter()).map(|it| (it.mutant.clone(), is_open(it)));
         let lost = self.results.lost_sites().iter();
         let lost = lost.map(|site| (site.mutant.clone(), site.accepted.is_none()));
-        let others = lost.map(|(row, is_open)| (row, is_open && !filter.new_in_catalogue));
+        let unjoined = self.results.run.unjoined_fields.iter().map(|it| {
+            let body_hash = self
+                .discovery
+                .body_hash(&it.field.package, &it.field.function);
+            (it.field.as_row(body_hash.unwrap_or_default()), it.fails())
+        });
+        let others = lost
+            .chain(unjoined)
+            .map(|(row, is_open)| (row, is_open && !filter.new_in_catalogue));
         judged.chain(others).collect()
     }
 
@@ -125,12 +134,14 @@ impl<'a> ReviewSession<'a> {
         if self.baseline.catalogue.is_none() && !mutants.is_empty() {
             self.baseline.write_catalogue(self.results.run.catalogue)?;
         }
+        let sites = Sites::of(&self.discovery);
         for mutant in mutants {
-            let mut entry = BaselineEntry::new(mutant, review.clone());
-            match judged.contains(&mutant.id) {
-                true => entry.twins = twins_of(mutant, &self.discovery),
-                false => entry.lost_site = true,
-            }
+            let is_judged = judged.contains(&mutant.id);
+            let mut entry = match is_judged {
+                true => sites.entry(mutant, review.clone()),
+                false => Entry::new(mutant, review.clone()),
+            };
+            entry.lost_site = !is_judged;
             self.baseline.write(entry)?;
         }
 
@@ -141,6 +152,13 @@ impl<'a> ReviewSession<'a> {
         let lost = run.audit.iter_mut().flat_map(|it| &mut it.lost_sites);
         for site in lost.filter(|site| ids.contains(&site.mutant.id)) {
             site.accepted = Some(review.clone());
+        }
+        for field in run
+            .unjoined_fields
+            .iter_mut()
+            .filter(|it| ids.contains(&it.id))
+        {
+            field.accepted = Some(review.clone());
         }
         self.out.update(&self.results, &StoredFiles::new())
     }
@@ -153,7 +171,7 @@ impl<'a> ReviewSession<'a> {
         };
         let settled = (self.results.mutants.iter()).filter(|it| !it.standing.new_in_catalogue);
         let settled: BTreeSet<&MutantId> = settled.map(|it| &it.mutant.id).collect();
-        let can_fail = |it: &Mutant| it.tier() == Tier::Named;
+        let can_fail = |it: &Mutant| it.tier() == Tier::Named || self.discovery.core().named;
         let mut added =
             (self.discovery.mutants.iter()).filter(|it| it.since > seen && can_fail(it));
         if now > seen && added.all(|mutant| settled.contains(&mutant.id)) {

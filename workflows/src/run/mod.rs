@@ -1,13 +1,18 @@
 //! The main command: finds the mutants, judges them, and writes the results.
 
+mod budget;
 mod equivalence;
 mod options;
 mod rerun;
 
-use std::time::Instant;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
-use mutate_harness::{Evidence, Harness, Request, Source};
-use mutate_model::{Event, Judged, Mutant, MutantResult, RunDetails, RunInfo, RunResults, digest};
+use mutate_harness::{Evidence, Harness, Plan, Request, Source};
+use mutate_model::{
+    Budget, Event, Judged, Mutant, MutantId, MutantResult, Reason, RunDetails, RunInfo, RunResults,
+    digest,
+};
 use mutate_operators::{CATALOGUE_VERSION, Discovery};
 
 pub use self::options::JudgeOptions;
@@ -27,7 +32,7 @@ pub fn judge_mutants(
     observer: &(dyn Fn(Event) + Sync),
 ) -> Result<RunResults> {
     Run::start(project, options, out, observer, |run| {
-        let mut bundle = run.judge(run.open_harness()?, run.chosen.clone())?;
+        let (mut bundle, _) = run.judge(run.open_harness()?, run.chosen.clone(), Vec::new())?;
         run.expectations.apply(&mut bundle.results, |_| false);
         Ok(bundle)
     })
@@ -42,6 +47,8 @@ pub(crate) struct Run<'a> {
     pub(crate) chosen: Vec<Mutant>,
     pub(crate) expectations: Expectations<'a>,
     pub(crate) source: Source,
+    out: &'a OutFolder,
+    started: Instant,
     pub(crate) observer: &'a (dyn Fn(Event) + Sync),
 }
 
@@ -71,6 +78,8 @@ impl Run<'_> {
             chosen,
             expectations,
             source,
+            out,
+            started,
             observer,
         })?;
         bundle.results.run.timings.read = read;
@@ -83,16 +92,50 @@ impl Run<'_> {
         (self.options).open_harness(self.project, &self.source, self.observer)
     }
 
-    /// Judges those of `chosen` that fall in the run's shard. Dropping `harness` frees its worktrees.
-    pub(crate) fn judge(&self, harness: Harness, mut chosen: Vec<Mutant>) -> Result<Bundle> {
+    /// Judges those of `chosen` that fall in the run's shard, and returns also the `probes` that no
+    /// test reaches. Dropping `harness` frees its worktrees.
+    pub(crate) fn judge(
+        &self,
+        harness: Harness,
+        mut chosen: Vec<Mutant>,
+        probes: Vec<Mutant>,
+    ) -> Result<(Bundle, BTreeSet<MutantId>)> {
         let mut run = self.describe(&harness, &chosen);
         chosen.retain(|mutant| self.options.filter.is_in_shard(mutant));
+        let mut plan = Plan::default();
+        plan.arm_switches = self.discovery.arm_switches().clone();
+        plan.probes = probes.iter().map(|probe| probe.id.clone()).collect();
+        let mut sources = self.discovery.sources.clone();
+        for file in &self.discovery.workspace().files {
+            if probes.iter().any(|probe| probe.file == file.path) {
+                sources.insert(file.path.clone(), file.text.clone());
+            }
+        }
+        let mut in_order = chosen.clone();
+        if let Some(seconds) = self.options.budget {
+            let last = self
+                .out
+                .read_results()
+                .map(|it| it.mutants)
+                .unwrap_or_default();
+            budget::likeliest_gaps_first(&mut in_order, &last, self.discovery.core().named);
+            let budget = Duration::try_from_secs_f64(seconds).ok();
+            plan.deadline = budget.and_then(|budget| self.started.checked_add(budget));
+        }
+        in_order.extend(probes);
         let request = Request {
-            mutants: &chosen,
-            sources: &self.discovery.sources,
+            mutants: &in_order,
+            sources: &sources,
             test_code: &self.discovery.test_code,
         };
-        let mut findings = harness.judge(request, self.observer)?;
+        let mut findings = harness.judge_with(request, &plan, self.observer)?;
+        let mut unreached = plan.probes;
+        unreached.retain(|id| {
+            (findings.evidence.get(id))
+                .is_some_and(|it| it.judgement.reason == Some(Reason::NotReached))
+        });
+        // The suite may have fallen back to the default members.
+        run.commands = vec![harness.command_line()];
         run.interrupted = findings.interrupted;
         run.timings = findings.timings;
         run.tests = findings.tests;
@@ -100,18 +143,25 @@ impl Run<'_> {
         run.warnings = [self.discovery.warnings.clone(), findings.warnings].concat();
 
         let mut files = StoredFiles::new();
-        let mut results = Vec::new();
+        let (mut results, mut budget) = (Vec::new(), Budget::default());
         for mutant in chosen {
-            if let Some(evidence) = findings.evidence.remove(&mutant.id) {
-                results.push(self.record(mutant, evidence, &harness, &mut files)?);
+            match findings.evidence.remove(&mutant.id) {
+                Some(evidence) => {
+                    results.push(self.record(mutant, evidence, &harness, &mut files)?)
+                }
+                None => budget.left.push(mutant),
             }
+        }
+        if let Some(seconds) = self.options.budget {
+            budget.seconds = seconds;
+            run.budget = Some(budget);
         }
         let mut bundle = Bundle {
             results: RunResults::new(run, results),
             files,
         };
         equivalence::prove(self, &harness, &mut bundle)?;
-        Ok(bundle)
+        Ok((bundle, unreached))
     }
 
     /// Adds the mutant's patch, log and source to `files`.
@@ -152,7 +202,6 @@ impl Run<'_> {
             tree: origin.tree.clone(),
             workspace: origin.workspace.display().to_string(),
             toolchain: harness.toolchain().to_owned(),
-            commands: vec![harness.command_line()],
             replay_args: options.replay_args(self.project),
             settings: options.settings(self.project),
             operators: operator_uses(&options.filter, &self.discovery.mutants, chosen),
@@ -162,6 +211,7 @@ impl Run<'_> {
             ..RunInfo::default()
         });
         run.core = Some(self.discovery.core().clone());
+        run.prepare.clone_from(&self.project.settings.prepare);
         run.partial = self.selector.is_partial();
         run
     }

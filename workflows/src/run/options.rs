@@ -13,6 +13,8 @@ pub struct JudgeOptions {
     pub filter: MutantFilter,
     pub jobs: Option<usize>,
     pub timeout: Option<f64>,
+    /// Seconds from the start of the run, after which no mutant is started.
+    pub budget: Option<f64>,
     pub rebuild: bool,
     pub all_tests: bool,
     pub no_reuse: bool,
@@ -66,7 +68,9 @@ impl JudgeOptions {
         observer: &dyn Fn(Event),
     ) -> Result<Harness> {
         let (cache, options) = (project.cache()?, self.for_harness(project));
-        Ok(Harness::open(source, &cache, options, observer)?)
+        let mut harness = Harness::open(source, &cache, options, observer)?;
+        harness.set_prepare(project.settings.prepare.clone());
+        Ok(harness)
     }
 
     /// The arguments that make `mutate --mutant ID` judge a mutant as these options do.
