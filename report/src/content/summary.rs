@@ -124,6 +124,10 @@ pub(crate) fn notes(results: &RunResults) -> Vec<String> {
             let tests = some_of(&run.excluded_tests, 3);
             format!("Tests skipped because they fail with no mutant: {tests}.")
         }),
+        stated(
+            "Missed because no test runs the code (not-reached)",
+            &|it| it.judgement.reason == Some(Reason::NotReached) && it.needs_action(),
+        ),
         stated("Accepted by a review", &|it| it.accepted.is_some()),
         stated("Reviews that lapsed because their code changed", &|it| {
             it.standing.lapsed.is_some()
@@ -155,7 +159,7 @@ fn without_a_counterexample(results: &RunResults) -> Option<String> {
         .filter(|(_, has_one)| !**has_one)
         .map(|(function, _)| short_name(function))
         .collect();
-    let names = some_of(&without, 2);
+    let names = some_of(&without, 1);
     (!without.is_empty())
         .then(|| format!("No test gave a counterexample for {names}. Add a law test."))
 }

@@ -110,7 +110,7 @@ pub(crate) fn acceptance(review: &Review) -> String {
     format!("Accepted as {}: {}", review.kind, review.reason)
 }
 
-fn describe(change: Change) -> &'static str {
+pub(crate) fn describe(change: Change) -> &'static str {
     match change {
         Change::NewlyDetected => "Newly detected",
         Change::OldGap => "The base had this gap too",

@@ -14,4 +14,4 @@ pub(crate) use escape::{
 pub(crate) use phrases::{counted, line_ranges, some_of};
 pub use style::Style;
 pub(crate) use style::Tone;
-pub(crate) use wrap::{cut_end, cut_start, hanging, hanging_list, padded, paragraphs, wrap};
+pub(crate) use wrap::{cut_end, hanging, hanging_list, padded, paragraphs, wrap};

@@ -83,26 +83,12 @@ pub(crate) fn cut_end(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text;
     }
-    String::from_iter(fitting(text.chars(), width)) + "…"
-}
-
-/// Like [`cut_end`], for a path, whose end says more than its start.
-pub(crate) fn cut_start(text: &str, width: usize) -> String {
-    let text = plain(text);
-    if text.width() <= width {
-        return text;
-    }
-    let kept: Vec<char> = fitting(text.chars().rev(), width).collect();
-    format!("…{}", String::from_iter(kept.iter().rev()))
-}
-
-/// The first characters that leave one of `width` columns free.
-fn fitting(characters: impl Iterator<Item = char>, width: usize) -> impl Iterator<Item = char> {
     let mut used = 0;
-    characters.take_while(move |character| {
+    let kept = text.chars().take_while(|character| {
         used += character.width().unwrap_or(0);
         used < width
-    })
+    });
+    String::from_iter(kept) + "…"
 }
 
 /// `text` with spaces after it, up to `width` columns.

@@ -61,7 +61,7 @@ pub(super) fn card(finding: &Finding, results: &RunResults, read: ReadStored) ->
 fn diff(result: &MutantResult, read: ReadStored) -> String {
     let patch = read(&result.patch).unwrap_or_default();
     let mut lines = diff_lines(&patch);
-    lines.retain(|line| line.sign != Sign::Context);
+    lines.retain(|line| line.sign != Sign::Context && !line.text.trim().is_empty());
     if lines.is_empty() {
         return "<p class=\"missing\">The out folder does not hold the patch.</p>".to_owned();
     }

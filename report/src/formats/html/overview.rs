@@ -11,7 +11,7 @@ use crate::content::summary::{Counted, Tally, guessed_core, not_applicable, note
 use crate::content::wording::short_name;
 use crate::text::html_text as text;
 
-const MOST_LINKS: usize = 12;
+const MOST_LINKS: usize = 8;
 
 pub(super) fn overview(results: &RunResults, findings: &[Finding]) -> String {
     let sentences = conclusion(results).into_iter();

@@ -246,7 +246,7 @@ function showDetail(row) {
 /** @param {Finding | undefined} finding */
 function jumpTo(finding) {
   if (finding) {
-    select(finding).scrollIntoView({ block: "center" });
+    select(finding).scrollIntoView();
   }
 }
 

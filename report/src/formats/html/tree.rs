@@ -3,7 +3,7 @@
 use super::elements::tone_name;
 use super::source::SourceFile;
 use crate::content::finding::Finding;
-use crate::text::html_text as text;
+use crate::text::{Tone, html_text as text};
 
 pub(super) fn tree(files: &[SourceFile]) -> String {
     level(files, 0)
@@ -21,7 +21,7 @@ fn level(files: &[SourceFile], start: usize) -> String {
         let Some(end) = shared_directory(files, start) else {
             let name = text(first.name().get(start..).unwrap_or_default());
             let number = first.number;
-            return format!("<li><a href=\"#f-{number}\"><span>{name}</span>{counts}</a></li>\n");
+            return format!("<li><a href=\"#f-{number}\" title=\"{name}\"><span>{name}</span>{counts}</a></li>\n");
         };
         format!(
             "<li><details open><summary><span>{}</span>{counts}</summary>\n{}</details></li>\n",
@@ -44,7 +44,10 @@ fn shared_directory(files: &[SourceFile], start: usize) -> Option<usize> {
 /// How many findings need action, and how many there are.
 fn counts<'a>(findings: impl Iterator<Item = &'a Finding<'a>> + Clone) -> String {
     let open = findings.clone().filter(|it| it.status.needs_action());
-    let tone = open.clone().min_by_key(|it| it.status).map(Finding::tone);
+    let tone = open
+        .clone()
+        .map(Finding::tone)
+        .max_by_key(|it| *it == Tone::Bad);
     let badge = tone.map(|tone| {
         let (tone, open) = (tone_name(tone), open.count());
         format!("<b class=\"badge\" data-tone=\"{tone}\" title=\"need action\">{open}</b>")

@@ -7,10 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::content::finding::{Finding, Status};
 use crate::content::wording::short_name;
-use crate::text::{Style, cut_end, cut_start, hanging, hanging_list, padded, plain};
-
-/// A type's name is set beside its functions if it is no wider than this, and above them otherwise.
-const WIDEST_OWNER: usize = 30;
+use crate::text::{Style, cut_end, hanging, hanging_list, padded, plain};
 
 /// The rows among `closed` that are not wide mutants.
 pub(super) fn named_rows(closed: &[&Finding], style: Style) -> String {
@@ -18,25 +15,38 @@ pub(super) fn named_rows(closed: &[&Finding], style: Style) -> String {
     named.sort_by_key(|it| (std::cmp::Reverse(it.status), it.verdict(), it.place));
     let (detected, others): (Vec<&Finding>, Vec<_>) =
         (named.into_iter()).partition(|it| it.verdict() == Some(Verdict::Detected));
-    let widest = |part: fn(&Finding) -> String| {
+    let widest = |part: &dyn Fn(&Finding) -> String| {
         let widths = detected.iter().map(|it| plain(&part(it)).width());
         widths.max().unwrap_or(0)
     };
-    let rule_width = widest(|it| it.rule.to_owned());
-    let place_width = widest(|it| it.place.to_string()).min(style.width / 4);
+    let paths_fit = widest(&|it| it.place.to_string()) <= style.width / 4;
+    let place = |finding: &Finding| {
+        let place = finding.place.to_string();
+        let start = place
+            .rfind('/')
+            .filter(|_| !paths_fit)
+            .map_or(0, |at| at + 1);
+        plain(&place[start..])
+    };
+    let (rule_width, place_width) = (widest(&|it| it.rule.to_owned()), widest(&place));
     let line = |finding: &&Finding| {
-        let columns = [
-            padded(&plain(finding.rule), rule_width),
-            padded(
-                &cut_start(&finding.place.to_string(), place_width),
-                place_width,
-            ),
-            format!("{} → {}", finding.description, finding.evidence[0]),
-        ];
         let id = plain(&finding.id);
         let room = style.width.saturating_sub(id.len() + "  Detected  ".len());
-        let verdict = style.paint(finding.tone(), "Detected");
-        format!("{id}  {verdict}  {}\n", cut_end(&columns.join("  "), room))
+        let columns = [
+            padded(&plain(finding.rule), rule_width),
+            padded(&place(finding), place_width),
+            finding.description.clone(),
+        ];
+        let fault = columns.join("  ");
+        let with_test = plain(&format!("{fault} → {}", finding.evidence[0]));
+        let text = match with_test.width() <= room {
+            true => with_test,
+            false => cut_end(&fault, room),
+        };
+        format!(
+            "{id}  {}  {text}\n",
+            style.paint(finding.tone(), "Detected")
+        )
     };
     let rows = detected.iter().map(line);
     rows.chain(others.iter().map(|it| with_its_reason(it, style)))
@@ -53,7 +63,7 @@ fn with_its_reason(finding: &Finding, style: Style) -> String {
         reasons
     };
     let text = format!(
-        "{} {} {} {} → {}",
+        "{} {} {}: {} → {}",
         finding.label,
         finding.place,
         finding.rule,
@@ -72,7 +82,7 @@ struct Score {
 }
 
 /// For each function with a wide mutant among `findings`, how many of them are Detected.
-pub(super) fn wide_counts(findings: &[&Finding], style: Style) -> String {
+pub(super) fn wide_counts(findings: &[Finding], style: Style) -> String {
     let mut by_function: BTreeMap<&str, Score> = BTreeMap::new();
     for finding in findings.iter().filter(|it| it.is_wide()) {
         let score = by_function.entry(finding.function).or_default();
@@ -85,28 +95,19 @@ pub(super) fn wide_counts(findings: &[&Finding], style: Style) -> String {
     let mut by_owner: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (function, Score { detected, judged }) in by_function {
         let short = short_name(function);
-        let (owner, name) = short.rsplit_once("::").unwrap_or(("", &short));
+        let (owner, name) = short.rsplit_once("::").unwrap_or(("crate", &short));
         let owner = owner
             .split('<')
             .next()
             .filter(|it| !it.is_empty())
             .unwrap_or(owner);
-        let scores = by_owner.entry(plain(owner)).or_default();
+        let scores = by_owner.entry(owner.to_owned()).or_default();
         scores.push(format!("{name} {detected}/{judged}"));
     }
-    let widths = by_owner.keys().map(|owner| owner.width());
-    let column = widths.filter(|it| *it <= WIDEST_OWNER).max().unwrap_or(0);
-    let lines = by_owner.iter().map(|(owner, scores)| {
-        let (above, beside) = match owner.width() <= column {
-            true => (String::new(), owner.as_str()),
-            false => (hanging("  ", owner, style.width), ""),
-        };
-        above
-            + &hanging_list(
-                &format!("  {}  ", padded(beside, column)),
-                scores,
-                style.width,
-            )
+    let lines = by_owner.into_iter().map(|(owner, mut scores)| {
+        scores[0] = format!("{owner}: {}", scores[0]);
+        // Only the first line of a type is less indented.
+        hanging_list("    ", &scores, style.width).replacen("  ", "", 1)
     });
     let title = style.bold("Wide mutants of each function (Detected/all)");
     format!("{title}\n{}", String::from_iter(lines))

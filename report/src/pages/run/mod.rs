@@ -58,7 +58,7 @@ pub(crate) fn table(results: &RunResults, filter: &RowFilter, style: Style) -> S
         },
         match filter.all_rows {
             true => String::new(),
-            false => compact::wide_counts(&[&open[..], &closed].concat(), style),
+            false => compact::wide_counts(&findings, style),
         },
         counts(results, style),
         background(results, style),

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use mutate_model::Reason;
+use mutate_model::{MutantResult, Reason};
 
 use crate::content::finding::{Finding, Status};
-use crate::content::wording::short_name;
+use crate::content::wording::{describe, operator_and_tier, short_name};
 use crate::text::{Style, counted, hanging, paragraphs, plain, wrap};
 
 /// This many unreached mutants in one function, or more, share a row.
@@ -27,7 +27,12 @@ pub(super) fn needing_action<'a>(
 ) -> (String, usize) {
     let mut rows: Vec<Row> = grouped(open.iter().copied().enumerate(), |(index, finding)| {
         let folds = wide_rows.is_some() && is_plainly_unreached(finding);
-        let shared = (finding.status, finding.place.file, finding.function);
+        let shared = (
+            finding.status,
+            finding.change().map(describe),
+            finding.place.file,
+            finding.function,
+        );
         (shared, if folds { None } else { Some(*index) })
     })
     .into_iter()
@@ -62,13 +67,15 @@ pub(super) fn in_full<'a>(title: &str, findings: &[&'a Finding<'a>], style: Styl
     section(title, rows, style)
 }
 
+fn is_unreached(finding: &Finding) -> bool {
+    (finding.result()).is_some_and(|it| it.judgement.reason == Some(Reason::NotReached))
+}
+
 /// Whether no test runs the mutant, and there is nothing to say about it that its neighbours lack.
 fn is_plainly_unreached(finding: &Finding) -> bool {
-    finding.result().is_some_and(|result| {
-        result.judgement.reason == Some(Reason::NotReached)
-            && result.exposure.witness.is_none()
-            && result.standing.lapsed.is_none()
-    })
+    let is_plain =
+        |it: &MutantResult| it.exposure.witness.is_none() && it.standing.lapsed.is_none();
+    is_unreached(finding) && finding.result().is_some_and(is_plain)
 }
 
 /// The items by key, with the groups in the order of their first items.
@@ -96,7 +103,7 @@ fn section(title: &str, rows: Vec<Row>, style: Style) -> String {
         let heading = format!("{} {}", first.place, short_name(first.function));
         let heading = wrap(&heading, style.width).into_iter();
         let rows = rows.iter().map(|row| match &row[..] {
-            [finding] => single(finding, style),
+            [finding] => single(finding, first.place.line, style),
             unreached => folded(unreached, style),
         });
         String::from_iter(heading.map(|line| style.bold(&line) + "\n").chain(rows))
@@ -106,21 +113,27 @@ fn section(title: &str, rows: Vec<Row>, style: Style) -> String {
     format!("── {} {rule}\n{body}", style.bold(title))
 }
 
-fn single(finding: &Finding, style: Style) -> String {
-    let fault = format!("{}: {}", finding.label, finding.description);
-    let evidence = finding.evidence.join(" → ");
-    let details = match finding.mutant() {
-        Some(_) => format!(
-            "{}, line {} → {evidence}",
-            finding.tags(),
-            finding.place.line
-        ),
-        None => evidence,
-    };
+/// `heading_line` is the line that the function's heading gives.
+fn single(finding: &Finding, heading_line: usize, style: Style) -> String {
+    let rule = finding
+        .mutant()
+        .map(|it| format!(" {}", operator_and_tier(it)));
+    let line = Some(finding.place.line).filter(|line| *line != heading_line);
+    let fault = format!(
+        "{}{}: {}{}",
+        finding.label,
+        rule.unwrap_or_default(),
+        finding.description,
+        line.map_or(String::new(), |line| format!(" (L{line})")),
+    );
+    // The label already says that no test runs the code.
+    let evidence = &finding.evidence[usize::from(is_unreached(finding))..];
+    let evidence = evidence.iter().map(|it| format!("→ {it}"));
+    let id = finding.command_id().unwrap_or_default();
     lay_out(
-        finding.command_id().unwrap_or_default(),
+        id,
         finding,
-        [fault, details],
+        [fault, Vec::from_iter(evidence).join(" ")],
         style,
     )
 }
@@ -137,12 +150,11 @@ fn folded(unreached: &[&Finding], style: Style) -> String {
     let fault = format!("{}: no test runs the code of {all}, on {span}", first.label);
     let named = unreached.iter().filter(|it| !it.is_wide());
     let mut members: Vec<String> = named.map(|it| it.id.clone()).collect();
-    match unreached.len() - members.len() {
-        0 => {}
-        _ if members.is_empty() => return lay_out("(wide)", first, [fault, String::new()], style),
-        wide => members.push(format!("and {wide} wide")),
-    }
-    lay_out("", first, [fault, members.join(" ")], style)
+    let wide = unreached.len() - members.len();
+    let id = if members.is_empty() { "(all wide)" } else { "" };
+    members.extend((wide > 0 && !members.is_empty()).then(|| format!("and {wide} wide")));
+    members.extend(first.change().map(|it| format!("→ {}", describe(it))));
+    lay_out(id, first, [fault, members.join(" ")], style)
 }
 
 /// Paragraphs beside an id. The first starts with the finding's label.

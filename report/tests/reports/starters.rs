@@ -1,7 +1,5 @@
 //! The starting tests that `mutate show` prints are the ones that are compiled here.
 
-mod support;
-
 use expect_test::expect_file;
 use mutate_model::{Judged, Judgement, OperatorInfo, Reason, Signature};
 use mutate_report::{Style, advice};
@@ -42,7 +40,7 @@ const _: () = {
             range
         }
 
-        include!("data/starters.rs");
+        include!("../data/starters.rs");
     }
 };
 
@@ -59,7 +57,7 @@ const STYLE: Style = Style {
 };
 
 fn missed(operator: &str, function: &str, inputs: &[&str], output: &str) -> Judged {
-    let mut judged = support::sample().mutants.remove(0);
+    let mut judged = crate::support::sample().mutants.remove(0).judged;
     (judged.judgement, judged.accepted) = (Judgement::new(Reason::Reached, None), None);
     judged.mutant.operator = operator.into();
     judged.mutant.function = format!("domain::{function}");
@@ -114,7 +112,7 @@ fn each_shape_of_operator_gets_a_starter_that_compiles() {
         text[text.find("#[cfg(test)]").unwrap()..].to_owned()
     };
     let printed: String = mutants.iter().map(starter).collect();
-    expect_file!["data/starters.rs"].assert_eq(&printed);
+    expect_file!["../data/starters.rs"].assert_eq(&printed);
 }
 
 #[test]
