@@ -1,7 +1,8 @@
 //! Compares each fixture's mutants with the diff beside it, and compiles every one of them.
 //!
 //! A fixture is a one-file crate. `fixtures/join-drop.rs` and `fixtures/join-drop.CASE.rs` are
-//! checked for that operator alone, any other file for all. `NAME.diff` shows each mutant of
+//! checked for that operator alone, any other file for all. `fixtures/wide.CASE.rs` is a named core, with
+//! both tiers. `NAME.diff` shows each mutant of
 //! `NAME.rs`; `UPDATE_EXPECT=1` rewrites it, and `FIXTURE=PREFIX` chooses some fixtures.
 
 mod support;
@@ -14,7 +15,7 @@ use expect_test::expect_file;
 use mutate_model::Mutant;
 use mutate_operators::catalogue;
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
-use support::{compile_errors, mutants_of, switched};
+use support::{compile_errors, discover_core, mutants_of, switched};
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
@@ -41,7 +42,18 @@ fn name_of(fixture: &Path) -> &str {
 fn load(fixture: &Path) -> (String, Vec<Mutant>) {
     let code = fs::read_to_string(fixture).unwrap();
     let subject = name_of(fixture).split('.').next().unwrap();
-    let mut mutants = mutants_of(&code);
+    let mut mutants = match subject {
+        "wide" => {
+            discover_core(
+                &[("src/lib.rs", &code)],
+                &Default::default(),
+                Some(&["src"]),
+            )
+            .unwrap()
+            .mutants
+        }
+        _ => mutants_of(&code),
+    };
     if catalogue().iter().any(|operator| operator.name == subject) {
         mutants.retain(|mutant| mutant.operator == subject);
     }

@@ -1,17 +1,19 @@
 //! End-to-end tests: the real `mutate`, cargo and git, on tiny projects.
 
 mod audit;
+mod budget;
 mod cases;
 mod commands;
 mod detection;
+mod evidence;
 mod faults;
 mod fixture;
-mod harness;
 mod history;
 mod listing;
 mod lost_sites;
 mod manual;
 mod out_folder;
+mod ownership;
 mod proofs;
 mod rank;
 mod released;

@@ -61,12 +61,45 @@ fn a_review_follows_its_function_through_a_reformat_a_move_and_renames() {
 }
 
 #[test]
-fn a_review_lapses_visibly_when_the_body_changes() {
+fn a_review_outlasts_edits_beside_its_site_and_a_renamed_field() {
     let fixture = adopted();
+    fixture
+        .replace("src/lib.rs", "closed", "shut")
+        .replace("tests/oracle.rs", "closed", "shut");
+    fixture.judge(&[]).run.exits(0);
+    let before = fixture.reviews();
+    fixture.then(&["prune"]).exits(0);
+    assert!(fixture.reviews().len() == before.len() && fixture.reviews() != before);
     fixture.replace(
         "src/lib.rs",
         "self.open | other.open",
         "other.open | self.open",
+    );
+    fixture.judge(&[]).run.exits(0);
+}
+
+#[test]
+fn a_review_lapses_when_a_guard_of_its_site_changes_and_the_audit_agrees() {
+    let fixture = adopted();
+    let guard = "-> State {\n        if other.open == 9 {\n            return *other;\n        }\n        State {\n";
+    fixture
+        .commit("Start")
+        .replace("src/lib.rs", "-> State {\n        State {\n", guard);
+    fixture
+        .audit("HEAD")
+        .calls("closed", "edited-gap")
+        .run
+        .exits(2);
+    fixture.judge(&[]).run.exits(2).says("lapsed");
+}
+
+#[test]
+fn a_review_lapses_visibly_when_its_site_changes() {
+    let fixture = adopted();
+    fixture.replace(
+        "src/lib.rs",
+        "self.closed | other.closed",
+        "other.closed | self.closed",
     );
     let judging = fixture.judge(&[]);
     judging.run.exits(2).says("lapsed when this code changed");

@@ -122,7 +122,7 @@ impl Instrumented {
         let cfg = mutant.cfg.join(", ");
         let _ = write!(
             self.text,
-            "\n#[cfg(all({cfg}))] const _: Option<&str> = option_env!(\"{PROBE_PREFIX}{site}\");"
+            "\n#[cfg(all({cfg}))] const _: () = {{ option_env!(\"{PROBE_PREFIX}{site}\"); }};"
         );
     }
 }

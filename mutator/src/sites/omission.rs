@@ -152,33 +152,28 @@ fn harmless_value<'w>(
 }
 
 impl<'w> Fault<'w> {
-    /// Leaves a site out. Code stays, unreachable, where deleting it would leave a name unused.
+    /// Leaves a site out.
     #[must_use]
     pub fn omit(self, analyzer: &Analyzer<'w>, site: Node<'w>, omission: &Omission<'w>) -> Self {
         match omission {
             Omission::Write(_) | Omission::Step => self.skip(analyzer, site),
-            Omission::Branch => site.steps(analyzer).fold(self, Self::disable),
-            Omission::Answer(answer) if site.is(Kind::Literal) => {
-                self.replace(site, answer.to_string())
-            }
-            Omission::Answer(answer) => {
-                let operator = if *answer { "||" } else { "&&" };
-                self.replace(site, format!("{answer} {operator} {}", site.as_operand()))
-            }
-            Omission::Choice => site.condition().into_iter().fold(self, |fault, test| {
-                fault.replace(test, format!("false && {}", test.as_operand()))
-            }),
-            Omission::Value(harmless) => self.instead(site, harmless),
+            Omission::Branch => site.steps(analyzer).fold(self, Self::remove),
+            Omission::Answer(answer) => self.overrule(site, &answer.to_string()),
+            Omission::Choice => site
+                .condition()
+                .into_iter()
+                .fold(self, |fault, test| fault.never(test)),
+            Omission::Value(harmless) => self.overrule(site, harmless),
             Omission::Field(empty) => site
                 .child(0)
                 .into_iter()
-                .fold(self, |fault, value| fault.instead(value, empty)),
+                .fold(self, |fault, value| fault.overrule(value, empty)),
             Omission::Element => self.without_element(site),
             Omission::Resolution(name) => self.replace(site, name.as_operand()),
             Omission::Resolver(handle) => {
                 let first = self.function.body().and_then(|body| body.child(0));
                 first.into_iter().fold(self, |fault, first| {
-                    fault.insert_before(first, &format!("if true {{ return {handle}; }}"))
+                    fault.exit_before(first, &format!("return {handle};"))
                 })
             }
         }
@@ -187,33 +182,31 @@ impl<'w> Fault<'w> {
     fn skip(self, analyzer: &Analyzer<'w>, site: Node<'w>) -> Self {
         let step = site.with_try();
         if site.is(Kind::Assign) || step.is_unused(analyzer) {
-            if holds_a_last_use(analyzer, step) {
-                self.disable(step)
-            } else {
-                self.remove(step)
-            }
+            self.remove(step)
         } else if site.is_change_flag(analyzer) {
-            self.replace(step, format!("false && {}", step.text()))
+            self.overrule(step, "false")
         } else {
-            self.instead(step, site.unchanged_result(analyzer).unwrap_or("Ok(())"))
+            self.overrule(step, site.unchanged_result(analyzer).unwrap_or("Ok(())"))
         }
     }
 
-    /// Replaces a value, but keeps it under `if false` where it uses a variable.
+    /// Makes a condition false. One that binds a name stays, since its branch uses the name.
+    #[must_use]
+    pub fn never(self, test: Node<'w>) -> Self {
+        match test
+            .operands_of("&&")
+            .iter()
+            .any(|part| part.is(Kind::LetCondition))
+        {
+            true => self.replace(test, format!("false && {}", test.as_operand())),
+            false => self.overrule(test, "false"),
+        }
+    }
+
+    /// The same as [`Self::overrule`].
     #[must_use]
     pub fn instead(self, value: Node<'w>, other: &str) -> Self {
-        let uses_a_variable = value.walk().any(|node| {
-            node.binding()
-                .is_some_and(|local| local.uses().all(|used| value.contains(used)))
-        });
-        if uses_a_variable {
-            self.replace(
-                value,
-                format!("if false {{ {} }} else {{ {other} }}", value.text()),
-            )
-        } else {
-            self.replace(value, other)
-        }
+        self.overrule(value, other)
     }
 
     /// Takes one element out of a list, or empties the argument of a `chain`.
@@ -233,33 +226,6 @@ impl<'w> Fault<'w> {
         };
         self.splice(list, range, "")
     }
-}
-
-/// Whether deleting code could leave a variable, its `mut`, or a function or constant unused.
-fn holds_a_last_use<'w>(analyzer: &Analyzer<'w>, code: Node<'w>) -> bool {
-    code.walk().any(|node| match node.binding() {
-        Some(local) => {
-            !code.contains(local)
-                && (local.text().starts_with("mut ")
-                    || local.uses().all(|used| code.contains(used)))
-        }
-        None if node.is_call() => {
-            analyzer
-                .workspace
-                .functions_named(node.name())
-                .next()
-                .is_some()
-                && analyzer
-                    .workspace
-                    .calls_named(node.name())
-                    .all(|(_, call)| code.contains(call))
-        }
-        None => {
-            node.is(Kind::Path)
-                && node.name().starts_with(char::is_uppercase)
-                && !matches!(node.name(), "Some" | "None")
-        }
-    })
 }
 
 impl Node<'_> {

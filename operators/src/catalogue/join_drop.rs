@@ -79,7 +79,7 @@ fn at_merge<'w>(analyzer: &Analyzer<'w>, role: &Role<'w>) -> Vec<Fault<'w>> {
         let fault = Fault::new(function, "incoming", site.name(), sentence);
         let first = function.body().and_then(|body| body.child(0));
         return first
-            .map(|first| fault.insert_before(first, &format!("if true {{ return{unchanged}; }}")))
+            .map(|first| fault.exit_before(first, &format!("return{unchanged};")))
             .into_iter()
             .collect();
     }
@@ -113,7 +113,7 @@ fn at_merge<'w>(analyzer: &Analyzer<'w>, role: &Role<'w>) -> Vec<Fault<'w>> {
             case,
             "only the first of two parts is merged",
         );
-        return vec![fault.instead(second, "None")];
+        return vec![fault.overrule(second, "None")];
     }
     if let Some(fold) = enclosing_fold(site) {
         return vec![first_only().rename(fold, format!("take(1).{}", fold.name()))];

@@ -78,7 +78,7 @@ fn strengthen<'w>(
         }
         Strengthening::Local(value) => force(fault("local", "", strong()), site, value),
         Strengthening::NewValue(new) => fault("store", "", strong())
-            .instead(site, &format!("{}.clone()", new.peeled().as_operand())),
+            .overrule(site, &format!("{}.clone()", new.peeled().as_operand())),
         Strengthening::Entry(entry) => {
             let (map, key) = (entry.receiver()?, entry.arguments().next()?.peeled());
             let emptied = format!("{}.remove(&{}.clone());", map.text(), key.as_operand());
@@ -112,7 +112,7 @@ fn strengthen<'w>(
                 "`{}` says yes without its test of `{asked}`",
                 role.function.name
             );
-            fault("condition", asked, sentence).replace(site, format!("(true || {})", site.text()))
+            fault("condition", asked, sentence).overrule(site, "true")
         }
     })
 }

@@ -97,7 +97,7 @@ fn emptied<'w>(
         );
         return first
             .zip(emptying_exit(analyzer, function))
-            .map(|(first, exit)| fault("").insert_before(first, &exit))
+            .map(|(first, exit)| fault("").exit_before(first, &exit))
             .into_iter()
             .collect();
     };

@@ -85,7 +85,7 @@ fn on_the_handle<'w>(
             target,
             "the release lands on the handle, not on its resource",
         )
-        .instead(identity, &handle),
+        .overrule(identity, &handle),
     )
 }
 

@@ -170,7 +170,7 @@ impl<'w> Operation<'_, 'w> {
             None => format!("`{operator}` loses its result `{lost}`"),
         };
         let target = format!("{operator}.{}", operands.unwrap_or_default().join("."));
-        Some(Fault::new(self.function, "cell", target, sentence).instead(cell, &less))
+        Some(Fault::new(self.function, "cell", target, sentence).overrule(cell, &less))
     }
 
     /// In a domain with no least value, another of its plain values does not hold this one.
@@ -207,8 +207,8 @@ impl<'w> Operation<'_, 'w> {
         Some(match low.is(Kind::Path) && low.binding().is_some() {
             true => fault
                 .replace(low, format!("{}.clone()", low.text()))
-                .instead(high, low.text()),
-            false => fault.instead(high, low.text()),
+                .overrule(high, low.text()),
+            false => fault.overrule(high, low.text()),
         })
     }
 
@@ -255,8 +255,7 @@ impl<'w> Operation<'_, 'w> {
         let operator = self.operator(flag);
         let lowered = |(way, number): (Node<'w>, usize)| {
             let sentence = format!("`{operator}` loses way {number} to get `{}`", flag.name());
-            Fault::new(self.function, "flag", flag.name(), sentence)
-                .replace(way, format!("false && {}", way.as_operand()))
+            Fault::new(self.function, "flag", flag.name(), sentence).overrule(way, "false")
         };
         ways.into_iter().flatten().zip(1..).map(lowered).collect()
     }
@@ -275,10 +274,8 @@ impl<'w> Operation<'_, 'w> {
             "`{}` gives back `{}` unchanged",
             function.name, operand.name
         );
-        let fault = Fault::new(function, "identity", "", sentence).insert_before(
-            first,
-            &format!("if true {{ return {}.clone(); }}", operand.name),
-        );
+        let fault = Fault::new(function, "identity", "", sentence)
+            .exit_before(first, &format!("return {}.clone();", operand.name));
         let is_sugar = function
             .trait_name
             .as_ref()
@@ -310,7 +307,7 @@ fn cornerless<'w>(function: &'w Function, operator: &str, corners: Node<'w>) -> 
         operator,
         format!("`{operator}` leaves out one of its four corners"),
     );
-    (first.is_call() || first.is(Kind::Binary)).then(|| fault.instead(last, first.text()))
+    (first.is_call() || first.is(Kind::Binary)).then(|| fault.overrule(last, first.text()))
 }
 
 /// The variants in an arm's first alternative: `Pos` and `any` of `(Pos, _) | (_, Pos)`.

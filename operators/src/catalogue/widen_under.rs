@@ -89,7 +89,7 @@ fn unary<'w>(analyzer: &Analyzer<'w>, function: &'w Function) -> Vec<Fault<'w>> 
         let fault = Fault::new(function, "unary", "", "the widening keeps the stale values");
         let first = function.body().and_then(|body| body.child(0));
         return first
-            .map(|first| fault.insert_before(first, &exit_with("", &unchanged)))
+            .map(|first| fault.exit_before(first, &exit_with("", &unchanged)))
             .into_iter()
             .collect();
     }

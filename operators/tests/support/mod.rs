@@ -6,13 +6,24 @@ use std::fs;
 use std::process::Command;
 
 use mutate_model::{Mutant, Settings, SwitchKind, apply_edits};
-use mutate_operators::{DiscoverError, Discovery, Target, discover};
+use mutate_operators::{
+    DiscoverError, DiscoverOptions, Discovery, Target, discover, discover_with,
+};
 
 /// Each `lib.rs` and `main.rs` is the root of a target of the package `subject`,
 /// which the file `description` describes.
 pub(crate) fn discover_in(
     files: &[(&str, &str)],
     settings: &Settings,
+) -> Result<Discovery, DiscoverError> {
+    discover_core(files, settings, None)
+}
+
+/// With a `core`, which is guessed if it is empty, there are wide mutants too.
+pub(crate) fn discover_core(
+    files: &[(&str, &str)],
+    settings: &Settings,
+    core: Option<&[&str]>,
 ) -> Result<Discovery, DiscoverError> {
     let folder = tempfile::tempdir().unwrap();
     let mut targets = Vec::new();
@@ -32,7 +43,12 @@ pub(crate) fn discover_in(
             });
         }
     }
-    discover(folder.path(), &targets, settings)
+    let Some(core) = core else {
+        return discover(folder.path(), &targets, settings);
+    };
+    let mut options = DiscoverOptions::default();
+    options.core = core.iter().map(|path| path.to_string()).collect();
+    discover_with(folder.path(), &targets, settings, &options)
 }
 
 pub(crate) fn mutants_of(code: &str) -> Vec<Mutant> {

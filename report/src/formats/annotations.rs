@@ -21,8 +21,9 @@ pub(crate) fn annotations(results: &RunResults) -> String {
     });
     let errors = with_status(Status::Fails).map(|it| annotation("error", it, results));
     let mut errors: Vec<String> = required.chain(errors).collect();
-    if errors.len() > SHOWN_PER_LEVEL {
-        errors.insert(0, overflow("error", errors.len(), "fail the run"));
+    let failing = errors.len();
+    if failing > SHOWN_PER_LEVEL {
+        errors.insert(0, overflow("error", failing, "fail the run"));
     }
 
     // A pull request is annotated on its own lines. A plain run has hundreds of advisory mutants.
@@ -38,7 +39,8 @@ pub(crate) fn annotations(results: &RunResults) -> String {
         let shown = advisory.iter().take(SHOWN_PER_LEVEL - warnings.len());
         warnings.extend(shown.map(|it| annotation("warning", it, results)));
     } else if total > 0 {
-        let text = format!("No test detects {}.", counted(total, "advisory mutant"));
+        let (advisory, all) = (counted(total, "advisory mutant"), total + failing);
+        let text = format!("No test detects {advisory}, which makes {all} findings in all.");
         warnings.push(format!(
             "::notice title=Advisory::{text} `mutate report` lists them.\n"
         ));

@@ -96,6 +96,12 @@ impl<'w> Fault<'w> {
         Self { since, ..self }
     }
 
+    /// The same fault under another variant, and so another id.
+    #[must_use]
+    pub fn as_variant(self, variant: &'static str) -> Self {
+        Self { variant, ..self }
+    }
+
     /// Replaces some bytes inside `node`.
     #[must_use]
     pub fn splice(mut self, node: Node<'w>, range: Range<usize>, text: impl Into<String>) -> Self {
@@ -171,7 +177,7 @@ impl<'w> Fault<'w> {
     /// Replaces an expression's value. Where a local's type may be inferred from it, it stays as dead code.
     #[must_use]
     pub fn overrule(self, value: Node<'w>, text: &str) -> Self {
-        if !settles_a_type(value) {
+        if !settles_a_type(value) && !takes_its_type_from(value, text) {
             return self.replace(value, text);
         }
         let choice = format!("if true {{ {text} }} else {{ {} }}", value.text());
@@ -243,6 +249,21 @@ impl<'w> Fault<'w> {
         self.replace(node, format!("if {condition} {{ {}{end} }}", node.text()))
     }
 
+    /// Leaves the function before a statement of its body, by `code` that ends in a `return`.
+    /// The last statement is replaced instead.
+    #[must_use]
+    pub fn exit_before(self, statement: Node<'w>, code: &str) -> Self {
+        let is_last =
+            statement.next_sibling().is_none() && statement.parent() == self.function.body();
+        match code.rsplit_once("return").filter(|_| is_last) {
+            Some((steps, result)) => self.replace(
+                statement,
+                format!("{steps}{}", result.trim_matches([' ', ';'])).trim_end(),
+            ),
+            None => self.insert_before(statement, code),
+        }
+    }
+
     /// Puts whole statements before a statement, a `let` or a block's tail.
     #[must_use]
     pub fn insert_before(self, statement: Node<'w>, text: &str) -> Self {
@@ -270,6 +291,27 @@ fn needs_braces(holder: Node<'_>, node: Node<'_>) -> bool {
         Kind::For | Kind::While | Kind::Loop | Kind::Function => holder.last_child() == Some(node),
         _ => false,
     }
+}
+
+/// Whether `text`, such as `None`, would have no known type in place of `value`.
+fn takes_its_type_from(value: Node<'_>, text: &str) -> bool {
+    let is_generic = ["None", "default()", "new()", "empty()", "[]"]
+        .iter()
+        .any(|end| {
+            text.trim_end_matches(')')
+                .ends_with(end.trim_end_matches(')'))
+        });
+    is_generic
+        && value.parent().is_some_and(|holder| match holder.kind() {
+            Kind::Let => holder.child(0).and_then(Node::declared_type).is_none(),
+            Kind::MethodCall => {
+                holder.receiver() == Some(value) || matches!(holder.name(), "extend" | "chain")
+            }
+            kind => matches!(
+                kind,
+                Kind::For | Kind::LetCondition | Kind::Match | Kind::Try | Kind::Reference
+            ),
+        })
 }
 
 /// Whether code uses a local from outside it that was declared without a full type, as by `Vec::new()`.

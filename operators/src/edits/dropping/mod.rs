@@ -311,7 +311,7 @@ impl<'a, 'w> Operation<'a, 'w> {
             }
             _ => return None,
         };
-        Some(self.operand_fault(lost, "").insert_before(first, &code))
+        Some(self.operand_fault(lost, "").exit_before(first, &code))
     }
 
     fn is_named_in_a_macro(&self, code: Node<'w>, side: Side) -> bool {
@@ -362,10 +362,9 @@ impl<'a, 'w> Operation<'a, 'w> {
     }
 }
 
-/// `if true` keeps the rest of the function from drawing the lint on unreachable code.
 pub(crate) fn exit_with(steps: &str, result: &str) -> String {
     format!(
-        "if true {{ {steps}return{}{result}; }}",
+        "{steps}return{}{result};",
         if result.is_empty() { "" } else { " " }
     )
 }

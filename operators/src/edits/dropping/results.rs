@@ -10,7 +10,7 @@ const HELPER_CASES: usize = 3;
 const MANY_CASES: usize = 8;
 
 impl<'w> Operation<'_, 'w> {
-    pub(super) fn result_losses(&self) -> Vec<(Side, Fault<'w>)> {
+    pub(crate) fn result_losses(&self) -> Vec<(Side, Fault<'w>)> {
         let results = self.operands.function.results();
         let computed: Vec<_> = results
             .iter()

@@ -80,7 +80,14 @@ fn other_results<'w>(body: &Body<'_, 'w>, result: Node<'w>) -> Vec<String> {
             match body.safe_answer {
                 Some(true) => &["false"],
                 Some(false) => &["true"],
-                None if is_in_arm || body.results.len() == 1 => &[],
+                None if is_in_arm => &[],
+                None if body.results.len() == 1 => {
+                    if body.function.parameters.len() > 1 {
+                        &["false"]
+                    } else {
+                        &[]
+                    }
+                }
                 None => &["false", "true"],
             }
         }

@@ -112,7 +112,9 @@ impl<'b, 'a, 'w> Table<'b, 'a, 'w> {
             }
         };
         let is_cell = |value: &Node<'w>| {
-            value.is(Kind::Path) && is_constant(*value) && !body.is_conservative(*value)
+            (value.is(Kind::Path) || (value.is(Kind::Call) && value.arguments().next().is_none()))
+                && is_constant(*value)
+                && !body.is_conservative(*value)
         };
         let text = |value: Node<'_>| value.text().to_owned();
         (usable.or_else(|| values().find(is_empty)).map(text))

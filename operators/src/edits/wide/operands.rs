@@ -2,8 +2,8 @@
 
 use mutate_mutator::{Fault, Kind, Node, Operands, Passing, RoleKind, Side, WordList};
 
-use super::{Body, is_constant, quoted, without_operand};
-use crate::edits::dropping::Combination;
+use super::{Body, SINCE, is_constant, quoted, without_operand};
+use crate::edits::dropping::{Combination, Operation};
 
 /// Longer operands are not the kind that a person mixes up.
 const SWAPPED_BYTES: usize = 80;
@@ -19,12 +19,24 @@ pub(super) fn faults<'w>(body: &Body<'_, 'w>, node: Node<'w>) -> Vec<Fault<'w>> 
             faults.extend(step_of_one(body, node).or_else(|| swapped(body, node)));
             faults
         }
-        Kind::Struct => swapped_fields(body, node).into_iter().collect(),
+        Kind::Struct => (swapped_fields(body, node).into_iter())
+            .chain(lost_operands(body, node))
+            .collect(),
         Kind::Macro | Kind::Array => lost_elements(body, node),
         _ => Vec::new(),
     };
-    // A meet that loses a side is only less precise.
-    if body.is(RoleKind::Meet) {
+    // A meet that loses a side is only less precise. A join of one part has these as named faults.
+    let is_only_part = |whole: Node<'w>| {
+        let parts = whole.children().count() - usize::from(whole.is(Kind::Call));
+        body.results.contains(&whole) && parts == 1
+    };
+    let mut holders = node.ancestors().filter(|it| !it.is(Kind::FieldValue));
+    let is_covered = body.is(RoleKind::Join)
+        && node.is(Kind::Binary)
+        && holders
+            .next()
+            .is_some_and(|it| matches!(it.kind(), Kind::Call | Kind::Struct) && is_only_part(it));
+    if body.is(RoleKind::Meet) || is_covered {
         faults.retain(|fault| fault.variant() != "wide-side");
     }
     faults
@@ -34,6 +46,20 @@ fn side_fault<'w>(body: &Body<'_, 'w>, whole: Node<'w>, lost: Node<'w>) -> Fault
     let says = format!("`{}` loses {}", whole.name(), quoted(lost.text()));
     body.fault("wide-side", whole, lost.label(), says)
         .same_as(lost, "lost")
+}
+
+/// A function that builds one value from two like operands gives back one of them.
+fn lost_operands<'w>(body: &Body<'_, 'w>, result: Node<'w>) -> Vec<Fault<'w>> {
+    let is_only_result = body.results.len() == 1 && body.results.contains(&result);
+    let operation = Operation::new(body.analyzer, body.function, "result").filter(|it| {
+        is_only_result
+            && it.operands.combines()
+            && body.analyzer.operation_kind(body.function).is_none()
+    });
+    let losses = operation.iter().flat_map(Operation::result_losses);
+    losses
+        .map(|(_, fault)| fault.as_variant("wide-side").since(SINCE))
+        .collect()
 }
 
 /// `a | b` or `a & b`. A borrowed operand would not have the type of the result.
@@ -76,10 +102,12 @@ fn lost_sides<'w>(body: &Body<'_, 'w>, call: Node<'w>) -> Vec<Fault<'w>> {
             .map(|(kept, lost)| keep(kept, lost))
             .collect(),
         name => {
-            let callee = match analyzer.workspace.resolve(call)[..] {
-                [callee] => Operands::of(callee).filter(|it| it.combines() && !it.ty().is_scalar()),
-                _ => analyzer.called_operation(call).filter(Operands::combines),
-            };
+            let callees = analyzer.workspace.resolve(call).into_iter();
+            let combining =
+                |callee| Operands::of(callee).filter(|it| it.combines() && !it.ty().is_scalar());
+            let by_signature: Option<Vec<Operands>> = callees.map(combining).collect();
+            let callee = (analyzer.called_operation(call).filter(Operands::combines))
+                .or_else(|| by_signature?.first().copied());
             // Either operand of a meet alone is only less precise.
             let refines = callee.is_some_and(|it| analyzer.plays(it.function, RoleKind::Meet));
             let combination = Combination::at(analyzer, body.function, call)

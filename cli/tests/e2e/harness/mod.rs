@@ -1,1 +1,0 @@
-//! Projects that are hard to build, test or judge correctly.
