@@ -1,7 +1,7 @@
 //! A workspace seen as an analyzer: its domain types, its analysis code and its roles.
 
-use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashSet};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use mutate_model::Settings;
 
@@ -27,6 +27,8 @@ pub struct Analyzer<'w> {
     pub(crate) analysis_code: HashSet<usize>,
     pub(crate) solving_code: HashSet<usize>,
     holders: HashSet<(RoleKind, usize)>,
+    /// Whether a `match` tells a program's statements apart. Each of its arms asks.
+    pub(crate) program_matches: RefCell<HashMap<Node<'w>, bool>>,
     fields_read: OnceCell<HashSet<&'w str>>,
 }
 
@@ -52,6 +54,7 @@ impl<'w> Analyzer<'w> {
             analysis_code: HashSet::new(),
             solving_code: HashSet::new(),
             holders: HashSet::new(),
+            program_matches: RefCell::default(),
             fields_read: OnceCell::new(),
         })
     }

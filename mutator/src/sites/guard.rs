@@ -245,6 +245,13 @@ impl<'w> Node<'w> {
 impl<'w> Analyzer<'w> {
     /// Whether a `match` tells the kinds of the analyzed program's statements or expressions apart.
     pub(crate) fn dispatches_on_program(&self, choice: Node<'w>) -> bool {
+        let mut known = self.program_matches.borrow_mut();
+        *known
+            .entry(choice)
+            .or_insert_with(|| self.has_instruction_arms(choice))
+    }
+
+    fn has_instruction_arms(&self, choice: Node<'w>) -> bool {
         let patterns = choice.arms().filter_map(|arm| arm.child(0));
         let variants: Vec<_> = patterns
             .flat_map(Node::walk)

@@ -275,8 +275,8 @@ impl Workspace {
             &named.or_else(|| self.inferred(pattern, fuel))?.name,
             pattern.file,
         )?;
-        let fields = owner
-            .variant(pattern.name())
+        let fields = self
+            .variant_of(owner, pattern.name())
             .map_or(&owner.fields, |variant| &variant.fields);
         fields
             .iter()

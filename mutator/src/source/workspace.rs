@@ -1,13 +1,13 @@
 //! The index of a workspace's files, functions, types, impls and calls.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mutate_model::TestCode;
 
 use super::read::read_targets;
-use super::{Function, Node, SourceFile, Target, TraitImpl, TypeDef, UnreadFile};
+use super::{Function, Node, SourceFile, Target, TraitImpl, TypeDef, UnreadFile, Variant};
 use crate::error::DiscoverError;
 
 /// Items are looked up by their last name: `use` declarations are not followed.
@@ -23,6 +23,10 @@ pub struct Workspace {
     functions_by_name: Positions,
     functions_by_owner: Positions,
     types_by_name: Positions,
+    /// For a name and a directory or file, the last type of that name in it.
+    types_by_place: HashMap<String, HashMap<PathBuf, usize>>,
+    /// For each type, its variants by name.
+    variants: Vec<Positions>,
     impls_by_owner: Positions,
     /// For each called name, the calling function and the call's node.
     calls_by_name: HashMap<String, Vec<(u32, u32)>>,
@@ -88,6 +92,17 @@ impl Workspace {
         self.functions_by_name = positions(&self.functions, |function| Some(&function.name));
         self.functions_by_owner = positions(&self.functions, Function::owner_name);
         self.types_by_name = positions(&self.types, |ty| Some(&ty.name));
+        for (position, ty) in self.types.iter().enumerate() {
+            let places = Path::new(&ty.file.path)
+                .ancestors()
+                .map(|place| (place.to_owned(), position));
+            self.types_by_place
+                .entry(ty.name.clone())
+                .or_default()
+                .extend(places);
+            self.variants
+                .push(positions(&ty.variants, |variant| Some(&variant.name)));
+        }
         self.impls_by_owner = positions(&self.impls, |found| Some(&found.owner));
     }
 
@@ -115,8 +130,21 @@ impl Workspace {
 
     /// The type that a name most likely means in a file: the file's own, else the nearest.
     pub fn type_named(&self, name: &str, from: &SourceFile) -> Option<&TypeDef> {
-        self.types_named(name)
-            .max_by_key(|ty| nearness(&ty.file, from))
+        let places = self.types_by_place.get(name)?;
+        let nearest = Path::new(&from.path)
+            .ancestors()
+            .find_map(|place| places.get(place));
+        Some(&self.types[*nearest?])
+    }
+
+    /// As [`TypeDef::variant`], in constant time.
+    pub(crate) fn variant_of<'w>(&'w self, ty: &'w TypeDef, name: &str) -> Option<&'w Variant> {
+        look_up(
+            &ty.variants,
+            &self.variants[self.types.element_offset(ty)?],
+            name,
+        )
+        .next()
     }
 
     pub fn impls_of<'w>(&'w self, owner: &str) -> impl Iterator<Item = &'w TraitImpl> + use<'w> {

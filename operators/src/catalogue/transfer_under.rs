@@ -275,7 +275,7 @@ impl<'w> Operation<'_, 'w> {
             function.name, operand.name
         );
         let fault = Fault::new(function, "identity", "", sentence)
-            .exit_before(first, &format!("return {}.clone();", operand.name));
+            .insert_before(first, &format!("return {}.clone();", operand.name));
         let is_sugar = function
             .trait_name
             .as_ref()

@@ -20,6 +20,8 @@ pub(crate) struct Operation<'a, 'w> {
     pub operands: Operands<'w>,
     pub sides: Sides<'w>,
     pub body: Node<'w>,
+    /// The locals that have an operand's name.
+    shadows: Vec<Node<'w>>,
     /// What the sentences call it.
     noun: &'static str,
 }
@@ -36,6 +38,9 @@ impl<'a, 'w> Operation<'a, 'w> {
             operands,
             sides: Sides::new(&operands),
             body: function.body()?,
+            shadows: (function.body()?.all(Kind::Binding))
+                .filter(|local| function.parameters.iter().any(|it| it.name == local.name()))
+                .collect(),
             noun,
         })
     }
@@ -185,7 +190,7 @@ impl<'a, 'w> Operation<'a, 'w> {
                 && binding.range().start < place.range().start
                 && scope.is_some_and(|scope| scope.contains(place))
         };
-        (!name.is_empty() && !self.body.all(Kind::Binding).any(hides)).then_some(name)
+        (!name.is_empty() && !self.shadows.iter().copied().any(hides)).then_some(name)
     }
 
     /// Code for an owned copy of an operand.

@@ -51,10 +51,11 @@ fn side_fault<'w>(body: &Body<'_, 'w>, whole: Node<'w>, lost: Node<'w>) -> Fault
 /// A function that builds one value from two like operands gives back one of them.
 fn lost_operands<'w>(body: &Body<'_, 'w>, result: Node<'w>) -> Vec<Fault<'w>> {
     let is_only_result = body.results.len() == 1 && body.results.contains(&result);
+    if !is_only_result {
+        return Vec::new();
+    }
     let operation = Operation::new(body.analyzer, body.function, "result").filter(|it| {
-        is_only_result
-            && it.operands.combines()
-            && body.analyzer.operation_kind(body.function).is_none()
+        it.operands.combines() && body.analyzer.operation_kind(body.function).is_none()
     });
     let losses = operation.iter().flat_map(Operation::result_losses);
     losses
