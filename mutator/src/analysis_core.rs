@@ -8,12 +8,15 @@ use mutate_model::{Core, OutsideFile};
 use crate::analyzer::Analyzer;
 use crate::error::DiscoverError;
 use crate::overrides::files_matching;
+use crate::role::RoleKind;
 use crate::source::SourceFile;
 use crate::vocabulary::WordList;
 
 /// How many of the files outside the core the inventory shows, and how many paths a run suggests.
 const NEAREST_FILES: usize = 10;
 const CANDIDATES: usize = 3;
+/// Up to this many lines, a guess that takes in too much costs little.
+const SMALL_CORE_LINES: usize = 4000;
 
 /// The files of the core, and how to describe them.
 #[non_exhaustive]
@@ -32,6 +35,8 @@ struct Clues {
     analysis_lines: usize,
     walking_lines: usize,
     has_fixpoint_loop: bool,
+    /// Whether it has a lattice operation, a merge or a solver.
+    has_lattice_role: bool,
     is_named_analysis: bool,
     /// Whether its path says that it parses, prints, serves or runs programs.
     has_another_job: bool,
@@ -45,15 +50,21 @@ impl Clues {
             && (!self.has_another_job || 4 * self.role_lines > self.lines)
     }
 
-    fn is_enough(&self) -> bool {
-        self.is_eligible()
-            && (self.role_lines > 0
-                || self.is_named_analysis
-                || self.has_fixpoint_loop
-                || 2 * self.analysis_lines >= self.lines)
+    fn are_strong(&self) -> bool {
+        let is_mostly_a_pass = self.is_named_analysis && 2 * self.walking_lines >= self.lines;
+        let has_effects =
+            self.role_lines > 0 && (self.is_named_analysis || 4 * self.role_lines >= self.lines);
+        self.has_fixpoint_loop || self.has_lattice_role || has_effects || is_mostly_a_pass
     }
 
-    /// Orders the files that are not enough.
+    fn are_present(&self) -> bool {
+        self.are_strong()
+            || self.role_lines > 0
+            || self.is_named_analysis
+            || 2 * self.analysis_lines >= self.lines
+    }
+
+    /// Orders the files outside the core.
     fn weight(&self) -> usize {
         let named = usize::from(self.is_named_analysis) + usize::from(self.has_fixpoint_loop);
         let weight = named * self.lines + self.analysis_lines + self.walking_lines + self.lines / 8;
@@ -116,7 +127,10 @@ impl<'w> Analyzer<'w> {
             files.extend(files_matching(self.workspace, pattern)?);
         }
         if named.is_empty() {
-            files = guess(&clues);
+            files = guess(&clues, Clues::are_present, 3);
+            if files.iter().map(|file| clues[file].lines).sum::<usize>() > SMALL_CORE_LINES {
+                files = guess(&clues, Clues::are_strong, 2);
+            }
         }
         for file in &self.workspace.files {
             let is_chosen = packages.is_empty() || packages.contains(&file.package);
@@ -160,6 +174,13 @@ impl<'w> Analyzer<'w> {
         let mut by_file: BTreeMap<&str, Clues> = files
             .map(|file| (file.path.as_str(), self.clues_in_path(file)))
             .collect();
+        for role in &self.roles {
+            use RoleKind::{Join, Meet, Merge, Order, Solver, Widening};
+            if let Some(clues) = by_file.get_mut(role.function.file.path.as_str()) {
+                clues.has_lattice_role |=
+                    matches!(role.kind, Join | Meet | Merge | Order | Solver | Widening);
+            }
+        }
         for function in &self.workspace.functions {
             let (Some(clues), Some(body)) = (
                 by_file.get_mut(function.file.path.as_str()),
@@ -212,19 +233,23 @@ fn directory(file: &str) -> &str {
     file.rsplit_once('/').map_or("", |(directory, _)| directory)
 }
 
-/// The files with enough clues, and their neighbours where they are a third of a directory's code.
-fn guess<'w>(clues: &BTreeMap<&'w str, Clues>) -> BTreeSet<&'w str> {
+/// The files with enough clues, and their neighbours where they are one `nth` of a directory's code.
+fn guess<'w>(
+    clues: &BTreeMap<&'w str, Clues>,
+    are_enough: fn(&Clues) -> bool,
+    nth: usize,
+) -> BTreeSet<&'w str> {
     let mut lines: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
     for (file, clues) in clues.iter().filter(|(_, clues)| clues.is_eligible()) {
         let (inside, all) = lines.entry(directory(file)).or_default();
-        *inside += if clues.is_enough() { clues.lines } else { 0 };
+        *inside += if are_enough(clues) { clues.lines } else { 0 };
         *all += clues.lines;
     }
     let is_core = |file: &str, clues: &Clues| {
         let is_among_analyses = lines
             .get(directory(file))
-            .is_some_and(|(inside, all)| 3 * inside >= *all);
-        clues.is_enough() || (clues.is_eligible() && is_among_analyses)
+            .is_some_and(|(inside, all)| nth * inside >= *all);
+        clues.is_eligible() && (are_enough(clues) || is_among_analyses)
     };
     let core = clues.iter().filter(|(file, clues)| is_core(file, clues));
     core.map(|(file, _)| *file).collect()

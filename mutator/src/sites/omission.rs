@@ -157,8 +157,12 @@ impl<'w> Fault<'w> {
     pub fn omit(self, analyzer: &Analyzer<'w>, site: Node<'w>, omission: &Omission<'w>) -> Self {
         match omission {
             Omission::Write(_) | Omission::Step => self.skip(analyzer, site),
-            Omission::Branch => site.steps(analyzer).fold(self, Self::remove),
-            Omission::Answer(answer) => self.overrule(site, &answer.to_string()),
+            Omission::Branch => site
+                .steps(analyzer)
+                .fold(self.with_own_id(true), Self::remove),
+            Omission::Answer(answer) => {
+                (self.with_own_id(!site.is(Kind::Literal))).overrule(site, &answer.to_string())
+            }
             Omission::Choice => site
                 .condition()
                 .into_iter()
@@ -182,9 +186,9 @@ impl<'w> Fault<'w> {
     fn skip(self, analyzer: &Analyzer<'w>, site: Node<'w>) -> Self {
         let step = site.with_try();
         if site.is(Kind::Assign) || step.is_unused(analyzer) {
-            self.remove(step)
+            (self.with_own_id(holds_a_last_use(analyzer, step))).remove(step)
         } else if site.is_change_flag(analyzer) {
-            self.overrule(step, "false")
+            self.with_own_id(true).overrule(step, "false")
         } else {
             self.overrule(step, site.unchanged_result(analyzer).unwrap_or("Ok(())"))
         }
@@ -248,4 +252,31 @@ impl Node<'_> {
             format!("({})", self.text())
         }
     }
+}
+
+/// Whether deleting code could leave a variable, its `mut`, or a function or constant unused.
+fn holds_a_last_use<'w>(analyzer: &Analyzer<'w>, code: Node<'w>) -> bool {
+    code.walk().any(|node| match node.binding() {
+        Some(local) => {
+            !code.contains(local)
+                && (local.text().starts_with("mut ")
+                    || local.uses().all(|used| code.contains(used)))
+        }
+        None if node.is_call() => {
+            analyzer
+                .workspace
+                .functions_named(node.name())
+                .next()
+                .is_some()
+                && analyzer
+                    .workspace
+                    .calls_named(node.name())
+                    .all(|(_, call)| code.contains(call))
+        }
+        None => {
+            node.is(Kind::Path)
+                && node.name().starts_with(char::is_uppercase)
+                && !matches!(node.name(), "Some" | "None")
+        }
+    })
 }

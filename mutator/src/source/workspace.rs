@@ -1,6 +1,6 @@
 //! The index of a workspace's files, functions, types, impls and calls.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -28,6 +28,8 @@ pub struct Workspace {
     /// For each type, its variants by name.
     variants: Vec<Positions>,
     impls_by_owner: Positions,
+    /// For a type's name, what it derives or implements.
+    traits: HashMap<String, HashSet<String>>,
     /// For each called name, the calling function and the call's node.
     calls_by_name: HashMap<String, Vec<(u32, u32)>>,
 }
@@ -103,6 +105,17 @@ impl Workspace {
             self.variants
                 .push(positions(&ty.variants, |variant| Some(&variant.name)));
         }
+        let derived = self
+            .types
+            .iter()
+            .flat_map(|ty| ty.traits.iter().map(|name| (&ty.name, name)));
+        for (owner, name) in derived.chain(self.impls.iter().map(|it| (&it.owner, &it.trait_name)))
+        {
+            self.traits
+                .entry(owner.clone())
+                .or_default()
+                .insert(name.clone());
+        }
         self.impls_by_owner = positions(&self.impls, |found| Some(&found.owner));
     }
 
@@ -164,11 +177,9 @@ impl Workspace {
 
     /// Whether a type derives or implements a trait.
     pub fn implements(&self, owner: &str, trait_name: &str) -> bool {
-        self.impls_of(owner)
-            .any(|found| found.trait_name == trait_name)
-            || self
-                .types_named(owner)
-                .any(|ty| ty.traits.iter().any(|name| name == trait_name))
+        self.traits
+            .get(owner)
+            .is_some_and(|traits| traits.contains(trait_name))
     }
 
     /// Every call of a function or method of this name, with the function that makes it.

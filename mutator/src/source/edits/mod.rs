@@ -28,6 +28,8 @@ pub struct Fault<'w> {
     equivalent: Option<(Node<'w>, String)>,
     /// Whether the one edit inserts whole statements, so that a switch need not copy any code.
     is_insertion: bool,
+    /// Whether it stays a mutant of its own beside a named fault with the same edit.
+    has_own_id: bool,
     arm_switch: Option<ArmSwitch>,
 }
 
@@ -48,6 +50,7 @@ impl<'w> Fault<'w> {
             note: None,
             since: 1,
             needs_own_build: false,
+            has_own_id: false,
             changes: Vec::new(),
             equivalent: None,
             is_insertion: false,
@@ -94,6 +97,13 @@ impl<'w> Fault<'w> {
     #[must_use]
     pub fn since(self, since: u32) -> Self {
         Self { since, ..self }
+    }
+
+    /// The first release wrote some faults as dead code, and so told them from a plain deletion.
+    /// Users keep the ids of both.
+    #[must_use]
+    pub(crate) fn with_own_id(self, has_own_id: bool) -> Self {
+        Self { has_own_id, ..self }
     }
 
     /// The same fault under another variant, and so another id.

@@ -17,7 +17,7 @@ use crate::source::{Node, SourceFile, Workspace};
 pub struct Mutants<'w> {
     workspace: &'w Workspace,
     faults: Vec<(&'static str, Fault<'w>, Node<'w>)>,
-    seen: HashSet<(usize, Edit)>,
+    seen: HashSet<(usize, Edit, bool)>,
     /// Each node that a fault replaces, with what it becomes.
     replacements: HashSet<(Node<'w>, String)>,
     /// The reads of a field that a named fault turns to the other operand.
@@ -63,7 +63,8 @@ impl<'w> Mutants<'w> {
             && fault
                 .replacement()
                 .is_none_or(|it| self.replacements.insert(it));
-        if is_new && !is_assertion() {
+        let is_named = |change| self.seen.contains(&(fault.function.id, change, true));
+        if is_new && !is_assertion() && !fault.net_change().is_some_and(is_named) {
             self.push(operator, fault);
         }
     }
@@ -74,7 +75,8 @@ impl<'w> Mutants<'w> {
             return;
         };
         let is_test_code = site.file.is_test_code(change.range.start);
-        if !is_test_code && self.seen.insert((fault.function.id, change)) {
+        let has_own_id = fault.has_own_id && !change.replacement.starts_with("iffalse");
+        if !is_test_code && self.seen.insert((fault.function.id, change, has_own_id)) {
             self.faults.push((operator, fault, site));
         }
     }

@@ -4,6 +4,7 @@
 //! whatever is done with the two, and has the type that the original had.
 
 use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use mutate_mutator::{Fault, Kind, Node, Side, WordList};
@@ -86,10 +87,19 @@ impl<'w> Operation<'_, 'w> {
             .filter(|node| !self.is_special_case(*node))
             .filter_map(|node| self.combination(node))
             .collect();
+        let mut by_case: HashMap<_, Vec<_>> = HashMap::new();
+        for part in &parts {
+            by_case
+                .entry(part.node.enclosing(Kind::Arm))
+                .or_default()
+                .push(part);
+        }
         let mut losses = Vec::new();
         for part in parts.iter().filter(|part| !part.is_in_place) {
             let name = self.part_name(part);
-            if self.is_bookkeeping(name) || !self.adds_to(taken, part, &parts) {
+            if self.is_bookkeeping(name)
+                || !self.adds_to(taken, part, &by_case[&part.node.enclosing(Kind::Arm)])
+            {
                 continue;
             }
             for lost in [Side::Right, Side::Left] {
@@ -112,24 +122,21 @@ impl<'w> Operation<'_, 'w> {
         &self,
         taken: &[Range<usize>],
         part: &Combination<'w>,
-        parts: &[Combination<'w>],
+        in_its_case: &[&Combination<'w>],
     ) -> bool {
-        let is_taken = |other: &Combination<'w>| {
-            taken
-                .iter()
-                .any(|range| range.contains(&other.node.range().start))
-        };
-        let is_beside = |other: &Combination<'w>| {
-            let is_nested = other.node.contains(part.node) || part.node.contains(other.node);
-            !is_nested && other.node.enclosing(Kind::Arm) == part.node.enclosing(Kind::Arm)
+        let start = part.node.range().start;
+        let is_taken = || taken.iter().any(|range| range.contains(&start));
+        let is_beside = |other: &&Combination<'w>| {
+            !other.node.contains(part.node) && !part.node.contains(other.node)
         };
         let is_elementwise = part.node.ancestors().any(Node::is_loop);
         let is_part_of_payload = !is_elementwise
-            && parts.iter().any(is_beside)
+            && in_its_case.iter().any(is_beside)
             && !self.analyzer.is_helper(self.operands.function);
-        let is_only_way = !is_taken(part)
-            && (!self.both_stay_usable()
-                || part.node.enclosing(Kind::Closure).is_some() && taken.is_empty());
+        let is_only_way = match self.both_stay_usable() {
+            true => part.node.enclosing(Kind::Closure).is_some() && taken.is_empty(),
+            false => !is_taken(),
+        };
         is_part_of_payload || is_only_way
     }
 
