@@ -1,4 +1,4 @@
-//! Reads the `// mutate: skip` comments in the source.
+//! Reads the comments that tell mutate to skip some code.
 
 use std::cmp::Reverse;
 use std::ops::Range;

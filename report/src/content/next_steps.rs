@@ -26,15 +26,6 @@ pub(crate) fn next_steps(results: &RunResults, findings: &[Finding]) -> Vec<Step
         step("See a diff and its evidence", command(&["show", &first.id]));
     }
     if missed().next().is_some() {
-        let has_witness =
-            |it: &Finding| it.result().is_some_and(|it| it.exposure.witness.is_some());
-        match missed().any(has_witness) {
-            true => step(
-                "Add the witnesses as tests",
-                command(&["expose", "--apply"]),
-            ),
-            false => step("Generate the missing tests", command(&["expose"])),
-        }
         let again = match &results.run.audit {
             Some(audit) => command(&["audit", "--base", &audit.base]),
             None => command(&["--missed"]),

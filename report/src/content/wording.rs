@@ -74,7 +74,7 @@ fn meaning(reason: Option<Reason>) -> &'static str {
     }
 }
 
-/// What `mutate expose`, the audit, the baseline and the operator add to a verdict.
+/// What a witness, the audit, the baseline and the operator add to a verdict.
 pub(crate) fn remarks(result: &MutantResult) -> Vec<String> {
     let (standing, exposure) = (&result.standing, &result.exposure);
     let lapsed = |review: &Review| {

@@ -258,3 +258,40 @@ fn what_external_code_returns_is_storage_like_any_other() {
         "zs",
     );
 }
+
+#[test]
+fn every_update_of_a_callee_counts() {
+    let both =
+        "fn f(a, b) { let c = a with [0] = 9; let d = b with [0] = 9; d }\nlet zs = f(xs, ys); _";
+    pair(variable("ys"), both, "ys", "zs");
+}
+
+#[test]
+fn an_update_counts_for_every_list_that_its_operand_may_be() {
+    let either = "let h = if input { xs } else { ys }; let zs = h with [0] = 9; _";
+    pair(variable("ys"), either, "ys", "zs");
+}
+
+#[test]
+fn external_code_holds_every_part_and_every_argument_that_it_was_given() {
+    let record = "let r = {left: xs, right: _}; let u = log(r); let zs = ys with [0] = 9; zs";
+    pair(Holder::External, record, "ys", "xs");
+    let both = "fn f(a, b) { let u = log(a); let v = log(b); v }\nlet u = f(xs, _); let zs = ys with [0] = 9; zs";
+    pair(Holder::External, both, "ys", "xs");
+}
+
+#[test]
+fn what_a_callee_allocates_is_distinct_from_what_its_caller_allocates_later() {
+    let later = "let a = fresh(xs); let b = [5, 6]; let zs = a with [0] = 9; _";
+    pair(variable("a"), later, "a", "b");
+}
+
+#[test]
+fn a_second_way_may_lead_through_any_record_that_an_argument_may_be() {
+    let callee = "fn f(r, q) { let t = if input { r } else { q }; let s = t with .left = _; let z = tweak(s); z }";
+    let call = "let r = {left: xs, right: ys}; let as = [5]; let bs = [6, 7]; let q = {left: as, right: bs}; let zs = f(r, q); zs";
+    let text = format!("{callee}\nfn main() {{ let xs = [1, 2]; let ys = [3, 4]; {call} }}");
+    let seen = Case::new(&text.replace('_', "r.right"));
+    assert_ne!(seen.runs(Updates::Copy), seen.runs(Updates::Overwrite));
+    assert!(!check(&seen.program).is_empty());
+}

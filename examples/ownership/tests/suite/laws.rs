@@ -138,6 +138,10 @@ fn states_obey_the_laws_in_each_component() {
             ..plain.clone()
         },
         State {
+            result: holding.join(&PointsTo::null()),
+            ..plain.clone()
+        },
+        State {
             result: holding,
             ..plain.clone()
         },
@@ -157,4 +161,10 @@ fn states_obey_the_laws_in_each_component() {
     domain.join(State::join).assert_pass();
     domain.widening(State::widen).assert_pass();
     domain.order(State::leq).assert_pass();
+}
+
+#[test]
+fn interval_widening_keeps_a_bound_that_did_not_move() {
+    let zero = Interval::constant(0);
+    assert_eq!(zero.widen(&zero), zero);
 }

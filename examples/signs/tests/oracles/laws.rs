@@ -134,3 +134,53 @@ fn environments_form_a_sound_lattice() {
         .assert_pass();
     domain.top(&Environment::top(2)).assert_pass();
 }
+
+#[test]
+fn interval_widening_keeps_a_bound_that_did_not_move() {
+    let (zero, one) = (Interval::constant(0), Interval::constant(1));
+    assert_eq!(zero.widen(&zero), zero);
+    assert_eq!(zero.widen(&zero.join(&one)), Interval::at_least(0));
+    assert_eq!(one.widen(&zero.join(&one)), Interval::at_most(1));
+    assert_eq!(Interval::bottom().widen(&one), one);
+}
+
+#[test]
+fn interval_narrowing_moves_only_infinite_bounds() {
+    let between = |low, high| Interval::at_least(low).meet(&Interval::at_most(high));
+    assert_eq!(Interval::top().narrow(&between(1, 2)), between(1, 2));
+    assert_eq!(between(0, 3).narrow(&between(1, 2)), between(0, 3));
+    let narrowed = Reachable(vec![between(0, 3)]).narrow(&Reachable(vec![between(1, 2)]));
+    assert_eq!(narrowed, Reachable(vec![between(0, 3)]));
+}
+
+#[test]
+fn interval_arithmetic_is_exact_at_bottom_and_at_zero() {
+    let (bottom, zero) = (Interval::bottom(), Interval::constant(0));
+    for other in Interval::samples() {
+        for operation in [Interval::add, Interval::multiply] {
+            assert_eq!(
+                (operation(&bottom, &other), operation(&other, &bottom)),
+                (bottom, bottom)
+            );
+        }
+    }
+    assert_eq!(
+        (
+            zero.multiply(&Interval::top()),
+            Interval::top().multiply(&zero)
+        ),
+        (zero, zero)
+    );
+}
+
+#[test]
+fn an_environment_with_one_impossible_variable_is_unreachable() {
+    let mut set = Reachable(vec![Interval::top(); 2]);
+    set.set(0, Interval::bottom());
+    assert_eq!(set, Unreachable);
+    let with = |first| Reachable(vec![first, Interval::top()]);
+    assert_eq!(
+        with(Interval::at_least(1)).narrow(&with(Interval::at_most(0))),
+        Unreachable
+    );
+}

@@ -173,3 +173,9 @@ fn a_safe_division_draws_no_finding() {
     assert_eq!(findings::<Sign>(&open_ended_loop()).unwrap(), []);
     assert_eq!(findings::<Interval>(&open_ended_loop()).unwrap(), []);
 }
+
+#[test]
+fn a_strict_comparison_excludes_its_constant() {
+    let program = [If(Condition(X, Greater, 0), vec![DivideBy(X)], Vec::new())];
+    assert_eq!(findings::<Interval>(&program).unwrap(), []);
+}

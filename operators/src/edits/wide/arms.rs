@@ -87,6 +87,8 @@ impl<'b, 'a, 'w> Table<'b, 'a, 'w> {
                 let is_outer = |local: Node<'w>| !self.node.contains(local);
                 !value.is_panic()
                     && !value.is(Kind::Block)
+                    // A catch-all that splits a case and calls the function again would never end.
+                    && !value.names().any(|name| name == body.function.name)
                     && !body.is_conservative(*value)
                     && value.text().len() <= COPIED_BYTES
                     && value.walk().filter_map(Node::binding).all(is_outer)

@@ -8,6 +8,7 @@ use std::iter;
 
 use mutate_model::{RunResults, Verdict};
 
+use self::rows::Detail;
 use crate::content::conclusion::conclusion;
 use crate::content::finding::{Finding, Status, findings};
 use crate::content::next_steps::{Step, command, next_steps};
@@ -18,7 +19,7 @@ use crate::text::{Style, counted, hanging, padded, paragraphs, plain, wrap};
 /// Wide mutants that need action get rows of their own while the table stays within these lines.
 const MOST_LINES: usize = 195;
 /// The numbers of such rows to try, in order.
-const WIDE_ROWS: [usize; 8] = [64, 32, 24, 16, 12, 6, 3, 0];
+const WIDE_ROWS: [usize; 7] = [64, 32, 24, 16, 12, 6, 3];
 /// What they get in a table that is too long without them.
 const FEWEST_WIDE_ROWS: usize = 6;
 /// With more operators that do not apply, the table names them without their reasons.
@@ -63,8 +64,8 @@ pub(crate) fn table(results: &RunResults, filter: &RowFilter, style: Style) -> S
         counts(results, style),
         background(results, style),
     ]);
-    let page = |wide_rows: Option<usize>| {
-        let (sections, left_out) = rows::needing_action(&open, wide_rows, style);
+    let page = |wide_rows: Option<usize>, detail: Detail| {
+        let (sections, left_out) = rows::needing_action(&open, wide_rows, detail, style);
         let mut steps = next_steps(results, &findings);
         if left_out > 0 {
             steps.push(Step {
@@ -75,11 +76,14 @@ pub(crate) fn table(results: &RunResults, filter: &RowFilter, style: Style) -> S
         paragraphs([start.clone(), sections, ending(results, &steps, style)])
     };
     if filter.all_rows {
-        return page(None);
+        return page(None, Detail::Full);
     }
-    let mut pages = WIDE_ROWS.iter().map(|rows| page(Some(*rows)));
+    let layouts = [Detail::Full, Detail::Brief]
+        .into_iter()
+        .flat_map(|detail| WIDE_ROWS.map(|rows| (rows, detail)));
+    let mut pages = layouts.map(|(rows, detail)| page(Some(rows), detail));
     let fitting = pages.find(|page| page.lines().count() <= MOST_LINES);
-    fitting.unwrap_or_else(|| page(Some(FEWEST_WIDE_ROWS)))
+    fitting.unwrap_or_else(|| page(Some(FEWEST_WIDE_ROWS), Detail::Brief))
 }
 
 fn counts(results: &RunResults, style: Style) -> String {

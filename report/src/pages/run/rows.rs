@@ -7,7 +7,7 @@ use mutate_model::{MutantResult, Reason};
 
 use crate::content::finding::{Finding, Status};
 use crate::content::wording::{describe, operator_and_tier, short_name};
-use crate::text::{Style, counted, hanging, paragraphs, plain, wrap};
+use crate::text::{Style, counted, cut_end, hanging, paragraphs, plain, wrap};
 
 /// This many unreached mutants in one function, or more, share a row.
 const FEWEST_TO_FOLD: usize = 3;
@@ -17,12 +17,22 @@ const INDENT: usize = 16;
 /// One finding, or the unreached mutants of one function.
 type Row<'a> = Vec<&'a Finding<'a>>;
 
+/// How much room a row gets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    /// A heading for each function, and the evidence under each row.
+    Full,
+    /// One line for each mutant, which names its function.
+    Brief,
+}
+
 /// The sections for `open`, which is in order of urgency, and how many wide mutants they leave out.
 ///
 /// `wide_rows` limits the rows that hold only wide mutants. Without it, every mutant has a row.
 pub(super) fn needing_action<'a>(
     open: &[&'a Finding<'a>],
     wide_rows: Option<usize>,
+    detail: Detail,
     style: Style,
 ) -> (String, usize) {
     let mut rows: Vec<Row> = grouped(open.iter().copied().enumerate(), |(index, finding)| {
@@ -54,8 +64,13 @@ pub(super) fn needing_action<'a>(
     let (failing, advisory): (Vec<Row>, Vec<Row>) =
         (rows.into_iter()).partition(|row| row[0].status == Status::Fails);
     let sections = [
-        section("Advisory: no effect on the exit code", advisory, style),
-        section("Needs action", failing, style),
+        section(
+            "Advisory: no effect on the exit code",
+            advisory,
+            detail,
+            style,
+        ),
+        section("Needs action", failing, detail, style),
     ];
     (paragraphs(sections), left_out)
 }
@@ -64,7 +79,7 @@ pub(super) fn needing_action<'a>(
 pub(super) fn in_full<'a>(title: &str, findings: &[&'a Finding<'a>], style: Style) -> String {
     let mut rows: Vec<Row> = findings.iter().map(|finding| vec![*finding]).collect();
     rows.sort_by_key(|row| row[0].place);
-    section(title, rows, style)
+    section(title, rows, Detail::Full, style)
 }
 
 fn is_unreached(finding: &Finding) -> bool {
@@ -93,18 +108,21 @@ fn grouped<T, Key: Eq + Hash>(
     groups
 }
 
-fn section(title: &str, rows: Vec<Row>, style: Style) -> String {
+fn section(title: &str, rows: Vec<Row>, detail: Detail, style: Style) -> String {
     if rows.is_empty() {
         return String::new();
     }
     let functions = grouped(rows, |row| (row[0].place.file, row[0].function));
     let function = |rows: Vec<Row>| {
         let first = rows[0][0];
+        if detail == Detail::Brief {
+            return rows.iter().map(|row| brief(row, style)).collect();
+        }
         let heading = format!("{} {}", first.place, short_name(first.function));
         let heading = wrap(&heading, style.width).into_iter();
         let rows = rows.iter().map(|row| match &row[..] {
             [finding] => single(finding, first.place.line, style),
-            unreached => folded(unreached, style),
+            unreached => folded(unreached, "", style),
         });
         String::from_iter(heading.map(|line| style.bold(&line) + "\n").chain(rows))
     };
@@ -138,7 +156,26 @@ fn single(finding: &Finding, heading_line: usize, style: Style) -> String {
     )
 }
 
-fn folded(unreached: &[&Finding], style: Style) -> String {
+fn brief(row: &[&Finding], style: Style) -> String {
+    let (first, function) = (row[0], short_name(row[0].function));
+    if row.len() > 1 {
+        return folded(row, &format!(" {function}"), style);
+    }
+    let text = format!(
+        "{} {function}:{}: {}",
+        first.label, first.place.line, first.description
+    );
+    let line = cut_end(&text, style.width.saturating_sub(INDENT));
+    lay_out(
+        first.command_id().unwrap_or_default(),
+        first,
+        [line, String::new()],
+        style,
+    )
+}
+
+/// `place` follows the label.
+fn folded(unreached: &[&Finding], place: &str, style: Style) -> String {
     let first = unreached[0];
     let mut lines: Vec<usize> = unreached.iter().map(|it| it.place.line).collect();
     lines.sort_unstable();
@@ -147,7 +184,10 @@ fn folded(unreached: &[&Finding], style: Style) -> String {
         (first, last) => format!("lines {first}-{last}"),
     };
     let all = counted(unreached.len(), "mutant");
-    let fault = format!("{}: no test runs the code of {all}, on {span}", first.label);
+    let fault = format!(
+        "{}{place}: no test runs the code of {all}, on {span}",
+        first.label
+    );
     let named = unreached.iter().filter(|it| !it.is_wide());
     let mut members: Vec<String> = named.map(|it| it.id.clone()).collect();
     let wide = unreached.len() - members.len();
