@@ -50,7 +50,7 @@ pub struct RunDetails {
     /// In an audit, the fields that the change left out of a join.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unjoined_fields: Vec<NewUnjoinedField>,
-    /// The laws that `mutate expose` found broken on the unmutated code.
+    /// The laws that are broken on the unmutated code.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub broken_laws: Vec<BrokenLaw>,
 }

@@ -1,4 +1,4 @@
-//! What `mutate expose` adds to the results: tests that expose mutants, and laws that are broken.
+//! Tests that expose mutants, and laws that are broken, as results hold them.
 
 use std::ops::Not;
 

@@ -82,7 +82,7 @@ const OPERATORS_OPENING: &str = "\
 Each operator makes the analysis claim less than can happen. A change that only loses precision is
 not a fault, and is not made. [Detection](detection.md) says how the sites are found.
 
-<!-- Made from operators/src/catalogue: BLESS=1 cargo test -p mutate-cli --test e2e manual -->
+<!-- Made from operators/src/catalogue: UPDATE_EXPECT=1 cargo test -p mutate-cli --test e2e manual -->
 ";
 
 #[test]
@@ -98,12 +98,5 @@ fn the_manual_holds_each_operators_own_page() {
         "{OPERATORS_OPENING}\n| Operator | The fault |\n|---|---|\n{rows}\n{}",
         pages.join("\n")
     );
-    if env::var_os("BLESS").is_some() {
-        fs::write(path, &manual).unwrap();
-    }
-    let written = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(
-        written == manual,
-        "docs/operators.md is out of date: run this test with BLESS=1"
-    );
+    expect_test::expect_file![path].assert_eq(&manual);
 }

@@ -52,14 +52,16 @@ function readIndex() {
   /** @type {[string, number, ...string[]][]} */
   const rows = JSON.parse(element("index", HTMLDivElement).textContent ?? "");
   const paths = files.map((file) => file.querySelector("h2")?.textContent);
-  return rows.map(([id, file, verdict, operator, tier, status, tone, text]) => ({
-    id,
-    file: files[file],
-    facets: { verdict, operator, tier, status },
-    tone,
-    words: `${id} ${paths[file]} ${operator} ${text}`.toLowerCase(),
-    shown: true,
-  }));
+  return rows.map(
+    ([id, file, verdict, operator, tier, status, tone, text]) => ({
+      id,
+      file: files[file],
+      facets: { verdict, operator, tier, status },
+      tone,
+      words: `${id} ${paths[file]} ${operator} ${text}`.toLowerCase(),
+      shown: true,
+    }),
+  );
 }
 
 /** The row of a finding whose file has been opened. @param {Finding} finding */
@@ -86,7 +88,10 @@ function filter() {
   const shown = findings.filter((finding) => finding.shown);
   const filled = new Set(shown.map((finding) => `#${finding.file.id}`));
   for (const link of all(document, "nav li a")) {
-    link.classList.toggle("empty", !filled.has(link.getAttribute("href") ?? ""));
+    link.classList.toggle(
+      "empty",
+      !filled.has(link.getAttribute("href") ?? ""),
+    );
   }
   element("shown", HTMLOutputElement).value =
     `${shown.length} of ${findings.length}`;
