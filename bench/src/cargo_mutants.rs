@@ -13,7 +13,7 @@ use crate::subject::Subject;
 use crate::tools::Tools;
 
 const PACKAGE: &str = "cargo-mutants@27.1.0";
-/// Nothing missed, something missed, and a time-out.
+/// Nothing missed, something missed, and a timeout.
 const JUDGED: [i32; 3] = [0, 2, 3];
 
 pub(crate) fn install(root: &Path) -> Result<PathBuf> {
@@ -38,10 +38,15 @@ pub(crate) struct Sample {
 ///
 /// Each further worker's first mutant is left out. It pays for a cold build, which a whole run would spread
 /// thinly and a sample would not.
-pub(crate) fn sample(subject: Subject, files: &BTreeSet<&str>, tools: &Tools) -> Result<Sample> {
+pub(crate) fn sample(
+    subject: Subject,
+    files: &BTreeSet<&str>,
+    program: &Path,
+    tools: &Tools,
+) -> Result<Sample> {
     let copy = subject.unpack()?;
     let command = || {
-        let mut command = copy.command(&tools.cargo_mutants);
+        let mut command = copy.command(program);
         command
             .arg("mutants")
             .args(files.iter().map(|file| format!("--file={file}")));

@@ -38,7 +38,10 @@ enum Benchmark {
         /// For both tools
         #[arg(short, long, default_value_t = 2)]
         jobs: usize,
-        /// About how many of cargo-mutants' mutants to run
+        /// Judge only `named` or only `wide` mutants
+        #[arg(long)]
+        tier: Option<String>,
+        /// About how many of cargo-mutants' mutants to run; 0 leaves it out
         #[arg(long, default_value_t = 20)]
         sample: usize,
     },
@@ -74,11 +77,15 @@ fn main() -> Result<()> {
         Benchmark::Speed {
             subjects,
             jobs,
+            tier,
             sample,
         } => {
             let tools = tools::Tools {
                 mutate,
-                cargo_mutants: cargo_mutants::install(&target.join("tools"))?,
+                cargo_mutants: (sample > 0)
+                    .then(|| cargo_mutants::install(&target.join("tools")))
+                    .transpose()?,
+                tier,
                 jobs,
                 sample,
             };

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use mutate_model::{Results, Timings, Verdict};
 
@@ -25,6 +26,7 @@ pub(crate) fn report(subject: Subject, tools: &Tools) -> Result<()> {
         measure(
             copy.command(&tools.mutate)
                 .arg(format!("-j{}", tools.jobs))
+                .args(tools.tier.iter().map(|tier| format!("--tier={tier}")))
                 .arg("--")
                 .args(subject.test_args()),
             &JUDGED,
@@ -60,11 +62,15 @@ pub(crate) fn report(subject: Subject, tools: &Tools) -> Result<()> {
         cold / second
     );
     print_stages(&results.run.timings, cold);
-    if subject == Subject::Prevail {
+    if subject == Subject::Prevail && tools.tier.is_none() {
         audit::report(&plain, &copy, &tools.mutate)?;
     }
-    if subject != Subject::Analyssa {
-        compare(subject, &results, cold, tools)?;
+    if let Some(program) = tools
+        .cargo_mutants
+        .as_ref()
+        .filter(|_| subject != Subject::Analyssa)
+    {
+        compare(subject, &results, cold, program, tools)?;
     }
     println!();
     Ok(())
@@ -79,7 +85,7 @@ fn print_stages(timings: &Timings, wall: f64) {
         ("shared build", timings.shared_build),
         ("survey", timings.survey),
         ("switched mutants", timings.switched),
-        ("fall-back builds", timings.own_builds),
+        ("own builds", timings.own_builds),
     ];
     let overhead = wall - stages.iter().map(|(_, seconds)| seconds).sum::<f64>();
     for (stage, seconds) in stages.into_iter().chain([("overhead", overhead)]) {
@@ -90,23 +96,29 @@ fn print_stages(timings: &Timings, wall: f64) {
     }
 }
 
-fn compare(subject: Subject, results: &Results, wall: f64, tools: &Tools) -> Result<()> {
+fn compare(
+    subject: Subject,
+    results: &Results,
+    wall: f64,
+    cargo_mutants: &Path,
+    tools: &Tools,
+) -> Result<()> {
     let files: BTreeSet<&str> = results
         .mutants
         .iter()
         .map(|judged| judged.mutant.file.as_str())
         .collect();
-    let theirs = cargo_mutants::sample(subject, &files, tools)?;
+    let theirs = cargo_mutants::sample(subject, &files, cargo_mutants, tools)?;
     let timings = &results.run.timings;
     let unmutated =
         timings.read + timings.snapshot + timings.unmutated_build + timings.unmutated_tests;
-    let fall_backs = results
+    let own_builds = results
         .mutants
         .iter()
         .filter(|judged| judged.judgement.own_build)
         .count();
-    let switched = results.mutants.len() - fall_backs;
-    println!("  time per mutant ({switched} switched, {fall_backs} fall-backs)");
+    let switched = results.mutants.len() - own_builds;
+    println!("  time per mutant ({switched} switched, {own_builds} own builds)");
     println!(
         "    cargo-mutants    {:7.3} s   a sample of {}",
         theirs.seconds_per_mutant, theirs.mutants

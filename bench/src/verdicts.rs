@@ -18,6 +18,9 @@ const TIMED_OUT: i32 = 124;
 /// The default of `mutate`, so that a mutant that allocates without end stops in the same way.
 const MEMORY_LIMIT: &str = "--data=4294967296";
 
+/// Under plain cargo, hash maps have another order on every run, so a patch may both pass and fail.
+const REPEATS_OF_A_DISAGREEMENT: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Plain {
     DoesNotCompile,
@@ -53,31 +56,45 @@ pub(crate) fn report(subject: &str, args: &[String], mutate: &Path) -> Result<()
     }
     let suite = Suite::check(&plain, test_args)?;
     let mut counts: BTreeMap<(&str, &str, Plain), usize> = BTreeMap::new();
-    let mut disagreements = 0;
+    let (mut disagreements, mut varying) = (0, 0);
     for mutant in results["mutants"]
         .as_array()
         .ok_or("the results list no mutants")?
     {
         let field = |name: &str| mutant[name].as_str().unwrap_or_default();
-        let found = suite.with_patch(&out.join(field("patch")), mutant)?;
+        let run = || suite.with_patch(&out.join(field("patch")), mutant);
+        let agrees = |found| agree(field("verdict"), field("reason"), found);
+        let first = run()?;
+        let mut found = first;
+        for _ in 0..REPEATS_OF_A_DISAGREEMENT {
+            if !agrees(found) {
+                found = run()?;
+            }
+        }
         *counts
             .entry((field("tier"), field("verdict"), found))
             .or_default() += 1;
-        if !agree(field("verdict"), field("reason"), found) {
-            disagreements += 1;
+        if !agrees(first) {
             let (id, file, line) = (field("id"), field("file"), &mutant["line"]);
             println!(
-                "{id} {file}:{line} is {} ({}), but plain: {found:?}",
+                "{id} {file}:{line} is {} ({}); plain: {first:?}, then {found:?}",
                 field("verdict"),
                 field("reason")
             );
+            *if agrees(found) {
+                &mut varying
+            } else {
+                &mut disagreements
+            } += 1;
         }
     }
     for ((tier, verdict, found), count) in &counts {
         println!("{count:5} {tier} {verdict}, plain: {found:?}");
     }
     let compared: usize = counts.values().sum();
-    println!("{subject}: {compared} mutants compared, {disagreements} disagree");
+    println!(
+        "{subject}: {compared} mutants compared, {disagreements} disagree, {varying} vary under plain cargo"
+    );
     match disagreements {
         0 => Ok(()),
         _ => Err("some verdicts disagree with plain `cargo test`".into()),

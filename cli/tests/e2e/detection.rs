@@ -1,7 +1,5 @@
 //! The inventory, the first settings, and the manual's page on the operators.
 
-use std::{env, fs};
-
 use serde_json::Value;
 
 use crate::fixture::Fixture;

@@ -26,6 +26,6 @@ mod suites;
 mod switches;
 mod toy;
 mod trees;
-mod twin;
 mod verdicts;
+mod warm_builds;
 mod wide;

@@ -42,7 +42,7 @@ impl TestReport {
 }
 
 impl Checkout<'_> {
-    /// Builds and runs the workshop's suite, without the tests in `left_out`. `bound` is for each
+    /// Builds and runs the project's suite, without the tests in `left_out`. `bound` is for each
     /// test process. With `stop_at_trouble`, the first test with no answer ends the run.
     pub fn test(
         &mut self,

@@ -226,7 +226,10 @@ fn orphans(running: &Running) -> Vec<Pid> {
 
 /// An orphan with a cleared environment has no tag. While any command runs, that command may need it.
 fn kill_orphans_if_idle(running: &Running) {
-    while running.count == 0 {
+    if running.count > 0 {
+        return;
+    }
+    loop {
         let orphans = orphans(running);
         kill_with_descendants(orphans.clone());
         // One that runs as another user cannot be killed, and must not be waited for.

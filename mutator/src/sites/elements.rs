@@ -95,22 +95,23 @@ impl Analyzer<'_> {
             .resolve(call)
             .first()
             .filter(|_| call.is(Kind::Call))?;
-        let takes_the_same = |twin: &&Function| {
-            twin.parameters
+        let takes_the_same = |sibling: &&Function| {
+            sibling
+                .parameters
                 .iter()
                 .map(|one| &one.ty)
                 .eq(callee.parameters.iter().map(|one| &one.ty))
-                && twin.output == callee.output
+                && sibling.output == callee.output
         };
-        let is_least = |twin: &&Function| {
-            self.vocabulary.is(WordList::Bottom, &twin.name)
-                || self.vocabulary.is(WordList::Empty, &twin.name)
+        let is_least = |sibling: &&Function| {
+            self.vocabulary.is(WordList::Bottom, &sibling.name)
+                || self.vocabulary.is(WordList::Empty, &sibling.name)
         };
         self.workspace
             .methods_of(callee.owner_name()?)
             .filter(takes_the_same)
             .find(is_least)
-            .map(|twin| twin.name.as_str())
+            .map(|sibling| sibling.name.as_str())
     }
 
     pub fn is_copy(&self, ty: &Ty) -> bool {

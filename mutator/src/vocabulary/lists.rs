@@ -1,4 +1,7 @@
-//! The vocabulary of the field, as data. No word here may belong to one project alone.
+//! The vocabulary of the field, as data.
+//!
+//! A new word must not belong to one project alone. A few old ones do, such as `callx`. They stay, because the ids
+//! of the named mutants that they give are in users' baselines.
 
 /// Each entry gives a list, its key in the settings, and its phrases, parted by white space.
 macro_rules! word_lists {

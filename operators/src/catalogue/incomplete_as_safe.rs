@@ -167,10 +167,10 @@ impl<'w> Budget<'_, 'w> {
             let path = &value.text()[..value.text().find(&format!("::{}", value.name()))?];
             return Some(fault(&member).replace(value, format!("{path}::{member}")));
         }
-        let twin = self
+        let sibling = self
             .complete_twin(owner, value)
             .or_else(|| self.analyzer.bottom_twin(value).filter(|_| is_doubt))?;
-        Some(fault(twin).rename(value, twin))
+        Some(fault(sibling).rename(value, sibling))
     }
 
     /// `Complete(found)` for `Incomplete(found)`.

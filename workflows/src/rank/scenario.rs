@@ -111,7 +111,7 @@ impl Scenario {
         if let Some(cases) = &written.cases
             && !folder_of(&self.path(cases)).is_dir()
         {
-            let message = format!("there is no `{cases}`. Paths start at this file's folder.");
+            let message = format!("there is no `{cases}`. Paths start at this file's directory.");
             return Err(self.error(cases, message));
         }
         let advice = "name what reproduces the defect: one `target` (a case) or one `target-test`.";

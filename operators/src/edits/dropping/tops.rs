@@ -130,10 +130,7 @@ impl<'w> Operation<'_, 'w> {
             Side::Left => format!("({}, kept)", top.text()),
             _ => format!("(kept, {})", top.text()),
         };
-        let arm = format!(
-            "{pattern} if true => {}, ",
-            self.returned("kept".to_owned())?
-        );
+        let arm = format!("{pattern} => {}, ", self.returned("kept".to_owned())?);
         let start = choice.range().start;
         is_plain.then_some(
             self.top_fault(lost)
@@ -161,7 +158,7 @@ impl<'w> Operation<'_, 'w> {
         };
         Some(
             self.top_fault(lost)
-                .replace(branch, format!("{{ {exit} {} }}", branch.text())),
+                .replace(branch, format!("{{ {exit} }}")),
         )
     }
 

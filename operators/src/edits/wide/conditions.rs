@@ -92,7 +92,7 @@ fn if_outcomes<'w>(body: &Body<'_, 'w>, choice: Node<'w>) -> Vec<bool> {
         Some(otherwise) => (
             !otherwise.is(Kind::If) && !body.is_conservative(then) && body.nodes.contains(&then),
             !body.is_conservative(otherwise)
-                && !(is_shortcut && !body.is_conservative(then))
+                && (!is_shortcut || body.is_conservative(then))
                 && body.nodes.contains(&otherwise),
         ),
         None if then.diverges() => {
