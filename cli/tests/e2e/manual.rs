@@ -10,6 +10,7 @@ fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(root.join("docs"))
         .unwrap()
         .map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
     let paths = docs.chain([root.join("README.md")]);
     paths
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))

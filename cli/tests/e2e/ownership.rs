@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use walkdir::WalkDir;
@@ -82,12 +83,26 @@ impl Fixture {
 }
 
 /// `text` with a meaningless word for each of `names`.
-pub(crate) fn renamed(text: &str, names: &BTreeSet<String>) -> String {
-    let word = Regex::new(r#""(?:[^"\\]|\\.)*"|\w+"#).unwrap();
+pub(crate) fn obscured(text: &str, names: &BTreeSet<String>) -> String {
+    renamed(text, names, |number, name| {
+        match name.starts_with(char::is_uppercase) {
+            true => format!("Zq{number}"),
+            false => format!("zq{number}"),
+        }
+    })
+}
+
+/// `new_name` gets a name's position among `names`, and the name.
+pub(crate) fn renamed(
+    text: &str,
+    names: &BTreeSet<String>,
+    new_name: fn(usize, &str) -> String,
+) -> String {
+    static STRING_OR_WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|\w+"#).unwrap());
     let rename = |found: &Captures| match names.iter().position(|name| *name == found[0]) {
-        Some(number) if found[0].starts_with(char::is_uppercase) => format!("Zq{number}"),
-        Some(number) => format!("zq{number}"),
+        Some(number) => new_name(number, &found[0]),
         None => found[0].to_owned(),
     };
-    word.replace_all(text, rename).into_owned()
+    STRING_OR_WORD.replace_all(text, rename).into_owned()
 }

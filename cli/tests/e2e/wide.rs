@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::fixture::{Fixture, Judging};
-use crate::ownership::{ownership, renamed};
+use crate::ownership::{obscured, ownership, renamed};
 
 const NAMED_CORE: &str = "core = [\"src\"]\n";
 
@@ -23,7 +23,7 @@ fn places(fixture: &Fixture) -> BTreeSet<(String, u64)> {
 
 #[test]
 fn meaningless_names_leave_the_mutated_places_of_a_named_core() {
-    let (fixture, obscured) = (ownership(), Fixture::empty());
+    let (fixture, copy) = (ownership(), Fixture::empty());
     let mut names = fixture.names(
         "src",
         r"\b(?:mod|struct|enum|type|fn|let mut|let|for) (\w+)",
@@ -34,18 +34,18 @@ fn meaningless_names_leave_the_mutated_places_of_a_named_core() {
     let kept = "Err Ok Some Self _ default fmt insert mod mut self next new from len";
     names.retain(|name| !kept.split(' ').any(|word| word == name));
     assert!(names.len() > 300 && names.contains("transfer") && names.contains("State"));
-    obscured.write(
+    copy.write(
         "Cargo.toml",
         fixture.read("Cargo.toml").replace("ownership", "zq"),
     );
     for file in fixture.rust_files("src") {
-        obscured.write(
-            renamed(&file, &names),
-            renamed(&fixture.read(&file), &names),
+        copy.write(
+            obscured(&file, &names),
+            obscured(&fixture.read(&file), &names),
         );
     }
-    let (before, after) = (places(&fixture), places(&obscured));
-    let is_kept = |(file, line): &&(String, u64)| after.contains(&(renamed(file, &names), *line));
+    let (before, after) = (places(&fixture), places(&copy));
+    let is_kept = |(file, line): &&(String, u64)| after.contains(&(obscured(file, &names), *line));
     let lost: Vec<_> = before.iter().filter(|place| !is_kept(place)).collect();
     println!(
         "{} of {} places are lost: {lost:?}",
@@ -210,25 +210,34 @@ fn renaming_every_field_and_function_of_the_domain_keeps_the_audit_green_and_the
 
     let mut names = fixture.names("src/domain", r"\bfn (\w+)");
     names.extend(fixture.names("src/domain", r"(?m)^    pub (\w+):"));
-    let new_name = |name: &str| format!("{name}_v2");
-    let word = regex::Regex::new(&format!(r"\b({})\b", Vec::from_iter(names).join("|"))).unwrap();
-    for file in fixture.rust_files("src") {
-        let text = fixture.read(&file);
-        let lines = text.lines().map(|line| {
-            match line.contains("mod ") || line.contains("pub use ") || line.contains("std::result")
-            {
-                true => format!("{line}\n"),
-                false => format!(
-                    "{}\n",
-                    word.replace_all(line, |it: &regex::Captures| new_name(&it[0]))
-                ),
-            }
-        });
-        fixture.write(&file, String::from_iter(lines));
-    }
-    audit(&fixture, &["-f", "src/domain"]).run.exits(0);
-    let renamed = judge();
-    renamed.run.exits(0);
+    let rename_and_audit = |rename: &dyn Fn(&str) -> String| {
+        // A module may have the name of a function, and `result` is one of the standard library's.
+        let is_path = |line: &str| {
+            ["mod ", "pub use ", "std::result"]
+                .iter()
+                .any(|it| line.contains(it))
+        };
+        fixture.git(&["checkout", "src"]);
+        for file in fixture.rust_files("src") {
+            let text = fixture.read(&file);
+            let lines = text.split_inclusive('\n').map(|line| {
+                if is_path(line) {
+                    line.to_owned()
+                } else {
+                    rename(line)
+                }
+            });
+            fixture.write(&file, String::from_iter(lines));
+        }
+        audit(&fixture, &["-f", "src/domain"]).run.exits(0);
+    };
+    rename_and_audit(&|line| renamed(line, &names, |_, name| format!("{name}_abstractly")));
+    let after = judge();
+    after.run.exits(0);
     assert!(reviewed > 30);
-    assert_eq!(accepted(&renamed), reviewed);
+    // The longer names hide one role, so the review of its mutant is stale.
+    assert_eq!(after.results["run"]["stale_reviews"].as_array().unwrap().len(), 1);
+    assert_eq!(accepted(&after), reviewed - 1);
+    // Such names hide some roles, so some named mutants give way to wide ones.
+    rename_and_audit(&|line| obscured(line, &names));
 }

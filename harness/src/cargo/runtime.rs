@@ -72,7 +72,12 @@ fn rustc(toolchain: &Toolchain, name: &str, text: &str, out: &Path) -> Result<In
     let source = out.join(name).with_extension("rs");
     write_atomically(&source, text)?;
     Ok(Invocation::new(&toolchain.rustc, &toolchain.home)
-        .args(["--edition=2018", "-O", "--cap-lints=allow"])
+        .args([
+            "--edition=2018",
+            "-O",
+            "-Ccodegen-units=1",
+            "--cap-lints=allow",
+        ])
         .args([&source, Path::new("--out-dir"), out]))
 }
 

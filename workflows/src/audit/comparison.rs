@@ -66,16 +66,19 @@ impl Run<'_> {
         let reviewed_now = self.expectations.reviewed_by_site_in(self.discovery);
         for judged in &mut results.mutants {
             let (mutant, now) = (&judged.mutant, judged.judgement.verdict);
+            let is_unedited = pairing.unedited.contains(&name_of(mutant));
             let past = match pairing.pasts.get(&mutant.id) {
                 Some(old) => Some(BaseVerdict {
                     verdict: (verdicts.get(&old.id).copied()).or(judged.advisory.then_some(now)),
                     site_edited: pairing.is_site_edited(mutant)
                         || (reviewed_before.contains(&old.id)
-                            && !reviewed_now.contains(&mutant.id)),
+                            && !reviewed_now.contains(&mutant.id)
+                            && !is_unedited),
                 }),
-                // The code is old, and only the core has grown or a named mutant has gone.
-                None if judged.tier == Tier::Wide
-                    && pairing.unedited.contains(&name_of(mutant)) =>
+                // The code is old, and only the core has grown or a rename has changed its role.
+                None if is_unedited
+                    && (judged.tier == Tier::Wide
+                        || pairing.unrecognised.contains(mutant.function.as_str())) =>
                 {
                     Some(BaseVerdict {
                         verdict: Some(now),

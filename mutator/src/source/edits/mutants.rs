@@ -11,7 +11,7 @@ use super::{Fault, switch};
 use crate::error::DiscoverError;
 use crate::limits;
 use crate::source::hashes::clause;
-use crate::source::{Node, SourceFile, Workspace};
+use crate::source::{Kind, Node, SourceFile, Workspace};
 
 /// Gathers the faults of every operator. Where two make the same edit, the first keeps it.
 pub struct Mutants<'w> {
@@ -162,8 +162,27 @@ impl<'w> Fault<'w> {
         (replacement != squeezed(&text[range.clone()])).then_some(Edit { range, replacement })
     }
 
+    /// The statement that the fault only adds code after, and that code.
+    fn addition(&self) -> Option<(Node<'w>, String)> {
+        let [(holder, edit)] = &self.changes[..] else {
+            return None;
+        };
+        let added = edit
+            .replacement
+            .strip_prefix(&holder.file.text[edit.range.clone()])?;
+        let ends_there =
+            |node: &Node<'w>| node.is(Kind::Statement) && node.range().end == edit.range.end;
+        let statement = iter::once(*holder)
+            .chain(holder.last_child())
+            .find(ends_there)?;
+        Some((statement, format!("+{}", added.trim())))
+    }
+
     /// The one node that the fault replaces, and what it becomes once dead code is taken out.
     fn replacement(&self) -> Option<(Node<'w>, String)> {
+        if let Some(addition) = self.addition() {
+            return Some(addition);
+        }
         let (node, text) = match (&self.equivalent, &self.changes[..]) {
             (Some((node, text)), _) => (*node, text),
             (None, [(node, edit)]) if edit.range == node.range() => (*node, &edit.replacement),
