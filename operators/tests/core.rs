@@ -82,3 +82,26 @@ fn the_inventory_names_a_field_that_the_join_takes_from_one_operand_or_from_neit
     assert_eq!(unjoined("other.closed"), ["closed Some(\"other\")"]);
     assert_eq!(unjoined("0"), ["closed None"]);
 }
+
+#[test]
+fn a_mutant_that_may_compile_only_beside_the_original_gets_no_switch() {
+    let has_switch = |value: &str| {
+        let code = format!(
+            "fn least<V: Default>() -> V {{ V::default() }} fn zero() -> u8 {{ 0 }}
+            pub fn reset(all: &mut Vec<u8>, text: &str) {{ let value = {value}; all.push(value); }}"
+        );
+        let discovery = discover_core(
+            &[("src/lib.rs", &code)],
+            &Settings::default(),
+            Some(&["src"]),
+        )
+        .unwrap();
+        let skip = discovery
+            .mutants
+            .iter()
+            .find(|it| it.description.contains("is skipped"));
+        skip.unwrap().switch.is_some()
+    };
+    assert!(!has_switch("least()") && !has_switch("text.parse().unwrap()"));
+    assert!(has_switch("zero()") && has_switch("least::<u8>()"));
+}

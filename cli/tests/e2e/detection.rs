@@ -77,8 +77,8 @@ fn an_entry_that_matches_nothing_is_placed_at_its_line() {
 const OPERATORS_OPENING: &str = "\
 # Operators
 
-Each operator makes the analysis claim less than can happen. A change that only loses precision is
-not a fault, and is not made. [Detection](detection.md) says how the sites are found.
+Each operator's named mutants make the analysis claim less than can happen. Its name also labels the wide
+mutants that fit it best. [Detection](detection.md) says how the sites are found.
 
 <!-- Made from operators/src/catalogue: UPDATE_EXPECT=1 cargo test -p mutate-cli --test e2e manual -->
 ";

@@ -236,7 +236,13 @@ fn renaming_every_field_and_function_of_the_domain_keeps_the_audit_green_and_the
     after.run.exits(0);
     assert!(reviewed > 30);
     // The longer names hide one role, so the review of its mutant is stale.
-    assert_eq!(after.results["run"]["stale_reviews"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        after.results["run"]["stale_reviews"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
     assert_eq!(accepted(&after), reviewed - 1);
     // Such names hide some roles, so some named mutants give way to wide ones.
     rename_and_audit(&|line| obscured(line, &names));

@@ -24,7 +24,7 @@ pub fn transfer<V: Value>(action: &Action, before: &Environment<V>) -> Environme
     match action {
         Action::Assign(target, value) => after.set(*target, evaluate(value, before)),
         Action::Assume(Condition(variable, comparison, constant)) => {
-            let allowed = satisfying(*comparison, *constant);
+            let allowed: V = satisfying(*comparison, *constant);
             after.set(*variable, before.get(*variable).meet(&allowed));
         }
         Action::DivideBy(_) | Action::IndexBy(_) => {}

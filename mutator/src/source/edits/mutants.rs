@@ -11,7 +11,7 @@ use super::{Fault, switch};
 use crate::error::DiscoverError;
 use crate::limits;
 use crate::source::hashes::clause;
-use crate::source::{Kind, Node, SourceFile, Workspace};
+use crate::source::{Function, Kind, Node, SourceFile, Ty, Workspace};
 
 /// Gathers the faults of every operator. Where two make the same edit, the first keeps it.
 pub struct Mutants<'w> {
@@ -77,6 +77,7 @@ impl<'w> Mutants<'w> {
         let is_test_code = site.file.is_test_code(change.range.start);
         let has_own_id = fault.has_own_id && !change.replacement.starts_with("iffalse");
         if !is_test_code && self.seen.insert((fault.function.id, change, has_own_id)) {
+            fault.needs_own_build |= fault.leaves_a_type_open(self.workspace);
             self.faults.push((operator, fault, site));
         }
     }
@@ -160,6 +161,54 @@ impl<'w> Fault<'w> {
         let squeezed = |code: &str| code.split_whitespace().collect::<String>();
         let replacement = squeezed(&apply_edits(text, range.clone(), &self.edits()).ok()?);
         (replacement != squeezed(&text[range.clone()])).then_some(Edit { range, replacement })
+    }
+
+    /// Whether it deletes a use of a local that has only its uses to give it a type, as after
+    /// `let value = parse(text);`. Behind a switch the original code would still give one.
+    fn leaves_a_type_open(&self, workspace: &Workspace) -> bool {
+        let has_a_generic_result = |callee: &Function| {
+            let is_in = |ty: &Ty, name: &str| ty.walk().any(|part| part.is(name));
+            let is_given = |name: &str| {
+                let inputs = callee.parameters.iter().map(|input| &input.ty);
+                inputs.chain(&callee.owner).any(|ty| is_in(ty, name))
+            };
+            let is_generic = |name: &str| {
+                name.len() == 1 || callee.bounds.iter().any(|(bound, _)| bound == name)
+            };
+            (callee.output.walk()).any(|part| is_generic(&part.name) && !is_given(&part.name))
+        };
+        let is_open = |call: Node<'_>| {
+            !call.text().contains("::<")
+                && (matches!(call.name(), "parse" | "try_into" | "sum" | "product")
+                    || workspace
+                        .resolve(call)
+                        .into_iter()
+                        .any(has_a_generic_result))
+        };
+        let mut deletions = self
+            .changes
+            .iter()
+            .filter(|(_, edit)| !edit.range.is_empty());
+        deletions.any(|(node, edit)| {
+            let is_deleted = |used: &Node<'_>| {
+                edit.range.contains(&used.range().start) && !edit.replacement.contains(used.name())
+            };
+            let locals = node.walk().filter(is_deleted).filter_map(Node::binding);
+            let untyped = locals.filter(|local| {
+                local.declared_type().is_none() && !edit.range.contains(&local.range().start)
+            });
+            let values =
+                untyped.filter_map(|local| local.parent().filter(|it| it.is(Kind::Let))?.child(1));
+            values
+                .flat_map(|value| {
+                    iter::successors(Some(value), |it| {
+                        it.child(0).filter(|_| {
+                            it.is(Kind::Try) || matches!(it.name(), "unwrap" | "expect")
+                        })
+                    })
+                })
+                .any(|value| value.is_call() && is_open(value))
+        })
     }
 
     /// The statement that the fault only adds code after, and that code.
