@@ -7,6 +7,8 @@
 //! |---|---|
 //! | first | the active site plus one, or 0 for none |
 //! | one for each site | its hit count |
+//! | next | the watched function plus one, or 0 for none |
+//! | next three | what `watch.rs` recorded of it |
 //! | last | how many threads ran the active mutant |
 //!
 //! Counts in a shared mapping survive any kind of exit, and the harness can read them at any time.
@@ -23,6 +25,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const SWITCH_FILE_VARIABLE: &str = "MUTATE_SWITCH_FILE";
 /// Counts the hits of processes that cannot tell which test started them. No mutant is active there.
 const UNTRACKED_FILE: &str = env!("MUTATE_UNTRACKED_FILE");
+/// The words that belong to no site.
+const OTHER_WORDS: usize = 6;
 const READ_WRITE: c_int = 3;
 const SHARED: c_int = 1;
 
@@ -70,7 +74,7 @@ pub fn on(site: usize) -> bool {
         }
         WORDS
     };
-    if site + 2 >= words.len() {
+    if site + OTHER_WORDS >= words.len() {
         return false;
     }
     // Cheaper than an atomic addition. Threads may lose each other's hits, but never all of them.
@@ -92,12 +96,23 @@ pub const fn on_in_const_fn(site: usize) -> bool {
     unsafe {
         let words = WORDS;
         assert!(MAPPED, "a constant depends on a mutant");
-        if site + 2 >= words.len() {
+        if site + OTHER_WORDS >= words.len() {
             return false;
         }
         let words = words.as_ptr() as *mut u64;
         *words.add(site + 1) += 1;
         *words == site as u64 + 1
+    }
+}
+
+/// Where to record the results of `function`, if it is the watched one.
+pub fn watch_words(function: usize) -> Option<[&'static AtomicU64; 3]> {
+    // SAFETY: as in `on`.
+    match unsafe { WORDS } {
+        [_, .., watched, a, b, c, _] if watched.load(Relaxed) == function as u64 + 1 => {
+            Some([a, b, c])
+        }
+        _ => None,
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use mutate_model::{Event, Mutant, MutantId, Stage, Verdict, digest};
+use mutate_model::{Event, Infection, Mutant, MutantId, Stage, Verdict, digest};
 
 use crate::cache::{Cache, Slot};
 use crate::cache::{Store, layout};
@@ -217,6 +217,13 @@ impl Harness {
             }),
             ending => ending.map(|()| findings),
         }
+    }
+
+    /// What [`Self::judge_with`] found out about the mutants that [`Plan::watches`] named.
+    pub fn kept_infections(&self, mutants: &[Mutant]) -> Result<BTreeMap<MutantId, Infection>> {
+        let store = self.store()?;
+        let kept = |mutant: &Mutant| Some((mutant.id.clone(), store.load_infection(mutant)?));
+        Ok(mutants.iter().filter_map(kept).collect())
     }
 
     /// The answers kept for these inputs.

@@ -11,6 +11,7 @@
 //! - `instrument` writes many mutants into one file, each behind a run-time switch.
 //! - `judge` turns test runs into verdicts.
 //! - `proof` compares optimised code, to show that a mutant is equivalent.
+//! - `overlay` builds a worktree with generated tests in it, and runs those confined.
 //! - `commands` runs a user's own commands on edited trees, for cases and for ranking fixes.
 
 mod cache;
@@ -25,6 +26,7 @@ mod harness;
 mod instrument;
 mod judge;
 mod options;
+mod overlay;
 mod parallel;
 mod process;
 mod proof;
@@ -44,6 +46,7 @@ pub use git::{EarlierTree, Entry, Origin, Source, Tree, diff};
 pub use harness::Harness;
 pub use instrument::switched_source;
 pub use options::{HarnessOptions, Plan, Request};
+pub use overlay::{Addition, ConfinedRun, Overlay, Rejection, UnitTests};
 pub use parallel::{share_out, side_by_side};
 pub use process::shim::run_if_shim;
 pub use process::{catch_interrupts, check_interrupt, shell_words};

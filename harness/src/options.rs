@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use mutate_model::{ArmSwitch, Mutant, MutantId, SuiteSettings, TestCode};
+use mutate_model::{ArmSwitch, Mutant, MutantId, SuiteSettings, TestCode, Watch};
 
 const DEFAULT_MEBIBYTES: u64 = 4096;
 
@@ -50,6 +50,8 @@ pub struct Plan {
     /// The mutants of the request that are never switched on. Their reason says only whether a
     /// test runs their code: [`mutate_model::Reason::NotReached`] if none does.
     pub probes: BTreeSet<MutantId>,
+    /// How to watch the function of each mutant whose infection is wanted, should it be Missed.
+    pub watches: BTreeMap<MutantId, Watch>,
     /// No mutant is started after this.
     pub deadline: Option<Instant>,
 }

@@ -25,6 +25,7 @@ mod spelling;
 mod standing;
 mod unexamined;
 mod verdict;
+mod watch;
 mod witness;
 
 pub use analysis_core::{Core, CoreFunction, CoreInventory, MatchArm, OutsideFile, UnjoinedField};
@@ -56,4 +57,5 @@ pub use spelling::did_you_mean;
 pub use standing::{Audit, Change, LostRequirement, LostSite, StaleReview, Standing};
 pub use unexamined::{NewUnjoinedField, Unexamined, UntestedArm};
 pub use verdict::{Counterexample, Judgement, Reason, Verdict};
-pub use witness::*;
+pub use watch::Watch;
+pub use witness::{BrokenLaw, ExposeSummary, Exposure, Witness};

@@ -51,6 +51,9 @@ struct Keys {
     deny: BTreeMap<String, Vec<String>>,
     vocabulary: BTreeMap<String, Vec<String>>,
     mutant: Vec<OwnMutant>,
+    /// Read by `mutate expose`, with the types of a case file.
+    #[serde(rename = "expose")]
+    _expose: serde::de::IgnoredAny,
     suite: SuiteKeys,
 }
 

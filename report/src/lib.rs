@@ -14,6 +14,7 @@ pub use compat::{annotations, first_settings, html, markdown, sarif, show, table
 pub use content::summary::core_note;
 pub use pages::cases::{cases_markdown, cases_table};
 pub use pages::catalogue::{catalogue, operator_page};
+pub use pages::expose::expose_page;
 pub use pages::first_settings::first_settings_with_core;
 pub use pages::inventory::{inventory, inventory_with_core};
 pub use pages::list::listing;

@@ -1,5 +1,6 @@
 //! The command line: the commands, and the flags that say where the project is.
 
+mod expose;
 mod report;
 mod review;
 mod run;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand};
 use mutate_workflows::{Error, OutFolder, Project};
 
+pub(crate) use self::expose::ExposeArgs;
 pub(crate) use self::report::{Format, TableArgs};
 pub(crate) use self::review::{AcceptArgs, RowArgs};
 pub(crate) use self::run::{FilterArgs, RunArgs};
@@ -106,6 +108,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         table: TableArgs,
     },
+    /// Write tests that expose the last run's Missed mutants, and check the operators' laws
+    Expose(ExposeArgs),
     /// Put defects into an analyzer's input programs, and check which it reports
     Cases(CasesArgs),
     /// Find which of several candidate fixes is safe to take

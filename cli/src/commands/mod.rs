@@ -3,6 +3,7 @@
 mod baseline;
 mod browse;
 mod cases;
+mod expose;
 mod inventory;
 mod judge;
 mod maintenance;
@@ -40,6 +41,7 @@ pub(crate) fn dispatch(cli: Cli) -> Outcome {
         Command::Accept(args) => baseline::accept(project, args),
         Command::Prune { dry_run } => baseline::prune(project, dry_run),
         Command::Report { format, table } => browse::report(project, format, &table),
+        Command::Expose(args) => expose::expose(project, args),
         Command::Cases(args) => cases::cases(project, args),
         Command::Rank(args) => cases::rank(project, args),
         Command::Merge { shards, table } => judge::merge(project, shards, &table),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 use std::time::SystemTime;
 
-use mutate_model::{Judgement, Mutant, Reason, digest};
+use mutate_model::{Infection, Judgement, Mutant, Reason, digest};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,7 @@ use crate::evidence::{Evidence, Findings, Proof};
 /// How many trees, or sets of flags, keep their verdicts.
 const KEPT_RUNS: usize = 16;
 const BUILD_INPUTS: &str = "build-inputs.json";
+const INFECTION: &str = "infection";
 const SUMMARY: &str = "summary.json";
 
 /// Whether a later run with the same inputs may take a verdict from the store.
@@ -84,6 +85,7 @@ impl Store {
     }
 
     pub(crate) fn save(&self, mutant: &Mutant, evidence: &Evidence, reuse: Reuse) -> Result<()> {
+        remove(&self.file_of(mutant).with_extension(INFECTION))?;
         match reuse {
             Reuse::Never => remove(&self.file_of(mutant)),
             Reuse::Allowed => write(&self.file_of(mutant), evidence),
@@ -92,6 +94,14 @@ impl Store {
 
     pub(crate) fn load(&self, mutant: &Mutant) -> Option<Evidence> {
         read(&self.file_of(mutant))
+    }
+
+    pub(crate) fn save_infection(&self, mutant: &Mutant, infection: Infection) -> Result<()> {
+        write(&self.file_of(mutant).with_extension(INFECTION), &infection)
+    }
+
+    pub(crate) fn load_infection(&self, mutant: &Mutant) -> Option<Infection> {
+        read(&self.file_of(mutant).with_extension(INFECTION))
     }
 
     pub(crate) fn save_proof(&self, mutant: &Mutant, proof: &Proof) -> Result<()> {

@@ -11,7 +11,7 @@ use mutate_model::digest;
 use super::arguments::TestArguments;
 use super::failure::{BuildFailure, failure};
 use super::messages::Messages;
-use super::runtime::Runtime;
+use super::runtime::{Library, Runtime};
 use super::toolchain::{Toolchain, build_dir_argument};
 use crate::cache::write_atomically;
 use crate::checkout::Worktree;
@@ -49,6 +49,11 @@ impl<'a> Cargo<'a> {
             slot: slot.to_owned(),
             runtime: Runtime::prepare(toolchain, supervisor, slot)?,
         })
+    }
+
+    /// Compiles a run-time library that only some builds link, unless it is there.
+    pub(crate) fn add_library(&self, library: Library) -> Result<()> {
+        self.runtime.add(library, self.toolchain)
     }
 
     /// A cargo command that builds `worktree` as it is now, into its own target directory.

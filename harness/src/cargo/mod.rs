@@ -13,6 +13,7 @@ mod optimised;
 mod runtime;
 mod seed;
 mod toolchain;
+mod unit_tests;
 
 pub(crate) use arguments::TestArguments;
 pub(crate) use build::Build;
@@ -22,5 +23,7 @@ pub(crate) use doctests::Doctests;
 pub(crate) use failure::BuildFailure;
 pub(crate) use messages::CompileError;
 pub(crate) use optimised::{Compiled, Crates};
+pub(crate) use runtime::Library;
 pub(crate) use seed::{seed_incremental_cache, seed_instrumented_cache, seed_target};
 pub(crate) use toolchain::Toolchain;
+pub use unit_tests::UnitTests;

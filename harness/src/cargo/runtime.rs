@@ -1,4 +1,4 @@
-//! Compiles the two small libraries in `runtime/` with the project's own toolchain.
+//! Compiles the small libraries in `runtime/` with the project's own toolchain.
 
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -10,11 +10,22 @@ use super::toolchain::Toolchain;
 use crate::cache::{remove, write_atomically};
 use crate::error::{Error, IoContext, Result};
 use crate::parallel::side_by_side;
-use crate::process::{Invocation, SWITCH_CRATE, Supervisor, check_interrupt};
+use crate::process::{
+    CONFINEMENT_CRATE, Invocation, SWITCH_CRATE, Supervisor, WATCH_CRATE, check_interrupt,
+};
 
 const SWITCH_SOURCE: &str = include_str!("../../runtime/switch.rs");
 const HASH_ORDER_SOURCE: &str = include_str!("../../runtime/hash_order.rs");
+const WATCH_SOURCE: &str = include_str!("../../runtime/watch.rs");
+const CONFINEMENT_SOURCE: &str = include_str!("../../runtime/confinement.rs");
 const HASH_ORDER_LIBRARY: &str = "libhash_order.so";
+
+/// A library that is compiled only when a build needs it.
+#[derive(Clone, Copy)]
+pub(crate) enum Library {
+    Watch,
+    Confinement,
+}
 
 pub(crate) struct Runtime {
     /// Holds the run-time switch, with a subdirectory for the `--target`, if there is one.
@@ -38,6 +49,8 @@ impl Runtime {
         let record = folder.join(digest([
             SWITCH_SOURCE,
             HASH_ORDER_SOURCE,
+            WATCH_SOURCE,
+            CONFINEMENT_SOURCE,
             &toolchain.version,
             &target,
         ]));
@@ -66,6 +79,38 @@ impl Runtime {
             _links: links,
         })
     }
+
+    pub(super) fn add(&self, library: Library, toolchain: &Toolchain) -> Result<()> {
+        let (name, source) = match library {
+            Library::Watch => (WATCH_CRATE, WATCH_SOURCE),
+            Library::Confinement => (CONFINEMENT_CRATE, CONFINEMENT_SOURCE),
+        };
+        for (out, target) in targets(toolchain, &self.folder) {
+            if !out.join(format!("lib{name}.rlib")).exists() {
+                let command = (rustc(toolchain, name, source, &out)?.args(target))
+                    .args(["--crate-type=rlib", "--extern", SWITCH_CRATE, "-L"])
+                    .args([&out])
+                    .env("RUSTC_BOOTSTRAP", WATCH_CRATE);
+                let failed = |why| Error::Tool(format!("could not compile `{name}`: {why}"));
+                let compiled = command.read().map(drop).map_err(failed);
+                check_interrupt().and(compiled)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each directory for libraries, with its `--target` flag. Build scripts and macros run on the host,
+/// whatever the tests are built for.
+fn targets(toolchain: &Toolchain, folder: &Path) -> Vec<(PathBuf, Option<String>)> {
+    let other = toolchain.target.iter().map(|target| {
+        let flag = format!("--target={}", target.display());
+        (folder.join(toolchain.triple()), Some(flag))
+    });
+    [(folder.to_owned(), None)]
+        .into_iter()
+        .chain(other)
+        .collect()
 }
 
 fn rustc(toolchain: &Toolchain, name: &str, text: &str, out: &Path) -> Result<Invocation> {
@@ -83,13 +128,11 @@ fn rustc(toolchain: &Toolchain, name: &str, text: &str, out: &Path) -> Result<In
 
 fn compile_switch(toolchain: &Toolchain, folder: &Path, untracked_file: &Path) -> Result<()> {
     let is_old = toolchain.minor_version() < 83;
-    // Build scripts and macros run on the host, whatever the tests are built for.
-    for target in [None].into_iter().chain(toolchain.target.iter().map(Some)) {
-        let out = target.map_or(folder.to_owned(), |_| folder.join(toolchain.triple()));
+    for (out, target) in targets(toolchain, folder) {
         let command = rustc(toolchain, SWITCH_CRATE, SWITCH_SOURCE, &out)?
             .args(["--crate-type=rlib"])
             .args(is_old.then_some("--cfg=before_rust_1_83"))
-            .args(target.map(|target| format!("--target={}", target.display())))
+            .args(target)
             .env("MUTATE_UNTRACKED_FILE", untracked_file);
         let failed = |why| Error::Tool(format!("could not compile the run-time switch: {why}"));
         command.read().map_err(failed)?;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use mutate_model::{ArmSwitch, Mutant, SwitchKind, apply_edits};
+use mutate_model::{ArmSwitch, Mutant, SwitchKind, Watch, apply_edits};
 
 use super::one_line::on_one_line;
+use crate::process::WATCH_CRATE;
 
 pub(crate) struct Arm {
     pub(super) site: usize,
@@ -18,6 +19,8 @@ pub(crate) struct Arm {
 /// Ordered from the outside in, for arms that share a range.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Form {
+    /// No switch, but a watch round a function's body, which ends with this text.
+    Watch { end: &'static str },
     /// `PATTERN if active => { mutated },`
     MatchArm { pattern: String },
     /// `if active { mutated } else { original }`
@@ -49,6 +52,29 @@ impl Arm {
             mutated: on_one_line(&switch.body)?,
             in_const_fn: mutant.switch.as_ref()?.in_const_fn,
         })
+    }
+
+    /// Records what a function returns and writes, under the number `site`.
+    pub(crate) fn watching(site: usize, watch: &Watch) -> Option<Self> {
+        let guard = |place: &String| format!("{WATCH_CRATE}::written({site}, &{place}), ");
+        let guards: String = watch.places.iter().map(guard).collect();
+        let output = match &watch.output {
+            Some(output) => format!("-> {}", on_one_line(output)?),
+            None => String::new(),
+        };
+        Some(Self {
+            site,
+            range: watch.body.clone(),
+            form: Form::Watch { end: "}) }" },
+            mutated: format!(
+                "{{ let _written = ({guards}); {WATCH_CRATE}::returned({site}, move || {output} {{"
+            ),
+            in_const_fn: false,
+        })
+    }
+
+    pub(crate) fn site(&self) -> usize {
+        self.site
     }
 
     pub(crate) fn is_in_const_fn(&self) -> bool {

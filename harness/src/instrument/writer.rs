@@ -26,6 +26,8 @@ pub fn switched_source(source: &str, mutant: &Mutant) -> Option<String> {
 pub(crate) struct Instrumented {
     pub(crate) text: String,
     pub(crate) placed: Vec<Placed>,
+    /// Each watch's number, and where its function's body stands.
+    pub(crate) watches: Vec<(usize, Range<usize>)>,
 }
 
 /// Where a mutant stands in the instrumented text.
@@ -81,6 +83,13 @@ impl Instrumented {
             Form::Branch(SwitchKind::Expression) => Some(("(", ")")),
             Form::Branch(SwitchKind::Block) => Some(("{", "}")),
             Form::MatchArm { .. } => None,
+            Form::Watch { end } => {
+                let start = self.text.len();
+                self.text.push_str(&arms[0].mutated);
+                self.write(pristine, arms[0].range.clone(), inner);
+                self.text.push_str(end);
+                return self.watches.push((arms[0].site, start..self.text.len()));
+            }
         };
         let start = self.text.len();
         self.text.push_str(brackets.map_or("", |(open, _)| open));
@@ -109,7 +118,7 @@ impl Instrumented {
             Form::MatchArm { pattern } => {
                 write!(self.text, "{pattern} if {on} => {{ {mutated} }}, ")
             }
-            Form::Branch(_) => write!(self.text, "if {on} {{ {mutated} }} else "),
+            _ => write!(self.text, "if {on} {{ {mutated} }} else "),
         };
         Placed {
             site: *site,

@@ -81,6 +81,28 @@ impl TestExecutor<'_> {
         site: Option<usize>,
         allowance: TimeAllowance,
     ) -> Result<TestRun> {
+        self.run_with(tests, &self.settings(tests, site, allowance))
+    }
+
+    /// Also records the results of one function.
+    pub(super) fn run_watched(
+        &self,
+        tests: &[&Test],
+        site: Option<usize>,
+        function: usize,
+    ) -> Result<TestRun> {
+        let settings = RunSettings {
+            watched: Some(function),
+            ..self.settings(tests, site, TimeAllowance::Usual)
+        };
+        let ran = self.run_with(tests, &settings)?;
+        if self.restore_after_each {
+            self.worktree.restore()?;
+        }
+        Ok(ran)
+    }
+
+    fn run_with(&self, tests: &[&Test], settings: &RunSettings) -> Result<TestRun> {
         let selections = tests.iter().flat_map(|test| &test.selections);
         let mut parts: Vec<Part> = selections.map(|it| it.part(self.programs)).collect();
         if tests[0].can_share_process {
@@ -90,8 +112,7 @@ impl TestExecutor<'_> {
         // One mutant's test could read what another's wrote, and pass.
         let writes_files = tests.iter().any(|test| test.writes_files);
         let _alone = writes_files.then(|| self.session.file_writer.lock());
-        let mut ran =
-            (self.session.runner()).run(&parts, &self.settings(tests, site, allowance))?;
+        let mut ran = (self.session.runner()).run(&parts, settings)?;
         match &mut ran.outcome {
             Outcome::Passed(_) => tests.iter().for_each(|test| test.history.record_pass()),
             // A patch can move the line that is part of a doctest's name.
@@ -124,6 +145,7 @@ impl TestExecutor<'_> {
         let has_switches = !self.is_own_build();
         RunSettings {
             active: site.filter(|_| has_switches),
+            watched: None,
             time: (self.session.options.timeout()).or(Some(duration * TIME_FACTOR + extra_time)),
             divergence: has_switches.then_some(divergence),
             hash_seed: (!Selection::are_several(&tests[0].selections)).then_some(hash_seed),

@@ -3,6 +3,7 @@
 mod coverage;
 mod executor;
 mod failure_evidence;
+mod infection;
 mod mutant_run;
 mod own_builds;
 mod schedule;

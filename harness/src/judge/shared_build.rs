@@ -13,7 +13,8 @@ use super::session::Session;
 use super::test::Suite;
 use super::unmutated::{SHORTEST_BUILD_LIMIT, Unmutated};
 use crate::cargo::{
-    Build, BuildFailure, CompileError, Doctests, seed_instrumented_cache, variables_read_since,
+    Build, BuildFailure, CompileError, Doctests, Library, seed_instrumented_cache,
+    variables_read_since,
 };
 use crate::checkout::Worktree;
 use crate::error::{Error, IoContext, Result};
@@ -43,6 +44,8 @@ pub(super) struct Builder<'a> {
     sites_by_file: BTreeMap<String, Vec<usize>>,
     /// The mutants still thought to work behind a switch.
     arms: BTreeMap<usize, Arm>,
+    /// Empty until every verdict is given.
+    watches: BTreeMap<usize, Arm>,
     /// Counts hits by build scripts and macros, over every attempt: a later one may find them fresh.
     switch_file: SwitchFile,
     /// Counts hits by processes in which no mutant can be switched on.
@@ -83,6 +86,7 @@ impl<'a> Builder<'a> {
             session,
             sites_by_file,
             arms,
+            watches: BTreeMap::new(),
             switch_file: session.idle_switch_file()?,
             untracked: SwitchFile::at(
                 session.cargo.runtime.untracked_file.clone(),
@@ -109,7 +113,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn build_and_measure_coverage(
-        mut self,
+        &mut self,
         worktree: &mut Worktree,
         unmutated: &Unmutated,
     ) -> Result<(SharedBuild, Suite)> {
@@ -168,6 +172,45 @@ impl<'a> Builder<'a> {
         // Mutants are judged in the order of the request.
         shared.switched.sort_unstable();
         Ok(shared)
+    }
+
+    /// Builds the same switches inside `watches`, and leaves out those that do not compile. Returns the
+    /// test binaries, of which there are none if that does not help, and the watches that they hold.
+    pub(super) fn build_with_watches(
+        &mut self,
+        worktree: &mut Worktree,
+        watches: Vec<Arm>,
+        limit: Duration,
+    ) -> Result<(Programs, BTreeSet<usize>)> {
+        self.watches = watches.into_iter().map(|it| (it.site(), it)).collect();
+        match self.session.cargo.add_library(Library::Watch) {
+            Err(Error::Tool(why)) => {
+                self.session.warn(format!(
+                    "the values that Missed mutants give are not compared: {why}"
+                ));
+                self.watches.clear();
+            }
+            other => other?,
+        }
+        loop {
+            let Attempt { files, built } = self.attempt(worktree, limit)?;
+            let errors = match built {
+                Ok(build) => return Ok((build.programs, self.watches.keys().copied().collect())),
+                Err(BuildFailure::Rejected(errors)) => errors,
+                Err(_) => Vec::new(),
+            };
+            let count = self.watches.len();
+            for (name, offset) in errors.iter().flat_map(|error| &error.places) {
+                let file = worktree.locate(name).and_then(|it| files.get(it.to_str()?));
+                let mut watches = file.into_iter().flat_map(|file| &file.watches);
+                if let Some((number, _)) = watches.find(|(_, body)| body.contains(offset)) {
+                    self.watches.remove(number);
+                }
+            }
+            if self.watches.len() == count {
+                return Ok(Default::default());
+            }
+        }
     }
 
     fn attempt(&mut self, worktree: &mut Worktree, limit: Duration) -> Result<Attempt> {
@@ -241,7 +284,8 @@ impl<'a> Builder<'a> {
                 pristine,
                 sites
                     .iter()
-                    .filter_map(|site| self.arms.get(site))
+                    .flat_map(|site| [self.arms.get(site), self.watches.get(site)])
+                    .flatten()
                     .collect(),
             );
             sites

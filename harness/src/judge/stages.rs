@@ -5,6 +5,7 @@
 //! 3. `coverage`: with no mutant active, each test must pass; its time and its sites are recorded.
 //! 4. `switched`: each of those mutants runs the tests that reach it.
 //! 5. `own_builds`: every other mutant is patched in alone, built, and runs every test.
+//! 6. `infection`: each reached, Missed mutant is compared with the original, in a build with watches.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -17,7 +18,7 @@ use super::shared_build::{Builder, SharedBuild};
 use super::test::Suite;
 use super::unmutated::{self, Unmutated};
 use super::unmutated_worktree::{self, UnmutatedWorktree};
-use super::{own_builds, switched};
+use super::{infection, own_builds, switched};
 use crate::cache::Summary;
 use crate::checkout::Worktree;
 use crate::error::{Error, Result};
@@ -55,17 +56,23 @@ impl Session<'_> {
             switched::judge(executor, &shared.switched)
         })?;
         own_builds.extend(&shared.own_builds);
-        if own_builds.is_empty() || !self.has_time_left() {
-            return Ok(());
+        if !own_builds.is_empty() && self.has_time_left() {
+            own_builds.sort_unstable();
+            let for_controls = TestExecutor {
+                restore_after_each: true,
+                ..executor
+            };
+            self.timed(Stage::OwnBuilds, || {
+                own_builds::judge(&for_controls, &own_builds, &unmutated)
+            })?;
         }
-        own_builds.sort_unstable();
-        let for_controls = TestExecutor {
-            restore_after_each: true,
-            ..executor
-        };
-        self.timed(Stage::OwnBuilds, || {
-            own_builds::judge(&for_controls, &own_builds, &unmutated)
-        })
+        infection::measure(
+            self,
+            &mut builder,
+            &mut worktree,
+            &suite,
+            unmutated.build_limit,
+        )
     }
 
     fn conclude_without_tests(&self, site: usize, reason: Reason, why: String) -> Result<()> {

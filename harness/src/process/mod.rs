@@ -14,6 +14,7 @@ pub(crate) use invocation::Invocation;
 pub use mutate_model::shell_words;
 pub(crate) use output::last_lines;
 pub(crate) use rustc_wrapper::{
-    BuildSettings, INSTRUMENTED_CACHE, SWITCH_CRATE, cap_lints, switch_args, target_name, value_of,
+    BuildSettings, CONFINEMENT_CRATE, INSTRUMENTED_CACHE, SWITCH_CRATE, WATCH_CRATE, cap_lints,
+    switch_args, target_name, value_of,
 };
 pub(crate) use supervisor::{Clock, Ending, Finished, Limits, Supervisor};

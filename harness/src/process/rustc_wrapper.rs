@@ -14,6 +14,8 @@ use crate::cache::{layout, write_atomically};
 use crate::error::{IoContext, Result};
 
 pub(crate) const SWITCH_CRATE: &str = "mutate_switch";
+pub(crate) const WATCH_CRATE: &str = "mutate_watch";
+pub(crate) const CONFINEMENT_CRATE: &str = "mutate_confinement";
 /// The shared build's part of rustc's incremental cache. With one cache for both trees, each build
 /// of a warm run would undo the other's work.
 pub(crate) const INSTRUMENTED_CACHE: &str = "instrumented";
@@ -67,7 +69,11 @@ impl BuildSettings {
             }
             if !self.instrumented.is_empty() {
                 // A crate that only depends on an instrumented one needs just the search path.
-                let count = if is_own || has_switches { 4 } else { 2 };
+                let count = if is_own || has_switches {
+                    usize::MAX
+                } else {
+                    2
+                };
                 words.extend(switch_args(&self.runtime, &words).into_iter().take(count));
             }
             if is_own {
@@ -89,14 +95,19 @@ impl BuildSettings {
 }
 
 /// The arguments that let a crate link crates that use the run-time switch, then name it itself.
-pub(crate) fn switch_args(runtime: &Path, compiler_args: &[OsString]) -> [OsString; 4] {
+pub(crate) fn switch_args(runtime: &Path, compiler_args: &[OsString]) -> Vec<OsString> {
     let target = value_of(compiler_args, "--target");
     let folder = target.map_or(runtime.to_owned(), |it| runtime.join(target_name(it)));
     let mut search = OsString::from("dependency=");
     search.push(&folder);
-    let mut library = OsString::from(format!("{SWITCH_CRATE}="));
-    library.push(folder.join(format!("lib{SWITCH_CRATE}.rlib")));
-    ["-L".into(), search, "--extern".into(), library]
+    let mut args = vec!["-L".into(), search];
+    // Rustc looks for a library only if the code names it, so these need not all exist.
+    for name in [SWITCH_CRATE, WATCH_CRATE, CONFINEMENT_CRATE] {
+        let mut library = OsString::from(format!("{name}="));
+        library.push(folder.join(format!("lib{name}.rlib")));
+        args.extend(["--extern".into(), library]);
+    }
+    args
 }
 
 /// A triple, or the stem of a target specification's path.

@@ -15,7 +15,7 @@ pub use command::failure_pattern;
 pub(crate) use outcome::{Failure, Inconclusive, Outcome};
 pub(crate) use repeat::{Repeated, TestHistory, repeat_failure};
 pub(crate) use runner::{Divergence, HashSeed, Part, RunSettings, Runner, TestRun};
-pub(crate) use switch_file::{Hits, SWITCH_FILE_VARIABLE, SwitchFile};
+pub(crate) use switch_file::{Hits, SWITCH_FILE_VARIABLE, SwitchFile, WatchRecord};
 
 use crate::process::Invocation;
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::{Resource, getrlimit};
 
 use super::outcome::Outcome;
-use super::switch_file::{Hits, SWITCH_FILE_VARIABLE, SwitchFile};
+use super::switch_file::{Hits, SWITCH_FILE_VARIABLE, SwitchFile, WatchRecord};
 use super::{Kind, Program, libtest};
 use crate::error::{Error, IoContext, Result};
 use crate::process::{Clock, Finished, Invocation, Limits, Supervisor};
@@ -45,6 +45,8 @@ pub(crate) struct Part<'a> {
 pub(crate) struct RunSettings<'a> {
     /// The site whose mutant is switched on.
     pub(crate) active: Option<usize>,
+    /// The function whose results are recorded, in a build with watches.
+    pub(crate) watched: Option<usize>,
     /// For each process.
     pub(crate) time: Option<Duration>,
     pub(crate) divergence: Option<Divergence<'a>>,
@@ -86,6 +88,7 @@ impl Divergence<'_> {
 pub(crate) struct TestRun {
     pub(crate) outcome: Outcome,
     pub(crate) hits: Hits,
+    pub(crate) watched: WatchRecord,
     pub(crate) threads_that_ran_the_mutant: usize,
     /// Of the last process that did not pass, or else the last one. The time and the writes are of all.
     pub(crate) finished: Finished,
@@ -129,6 +132,7 @@ impl Runner<'_> {
     /// Runs each of `parts` in turn, with one switch file and one `TMPDIR`. There must be at least one.
     pub(crate) fn run(&self, parts: &[Part], settings: &RunSettings) -> Result<TestRun> {
         let switch_file = SwitchFile::new(self.supervisor, self.sites, settings.active)?;
+        (settings.watched.iter()).try_for_each(|&function| switch_file.watch(function))?;
         let temporary = switch_file.beside("tmp");
         fs::create_dir(&temporary).context("create", &temporary)?;
         let has_diverged = |clock: &Clock| {
@@ -168,6 +172,7 @@ impl Runner<'_> {
             outcome,
             finished,
             hits: switch_file.hits()?,
+            watched: switch_file.watched()?,
             threads_that_ran_the_mutant: switch_file.threads_that_ran_the_mutant()?,
             hash_order_was_fixed: switch_file.beside(HASH_ORDER_MARK).exists(),
             command_line: command_lines.join("\n$ "),

@@ -18,6 +18,16 @@ const WORD: usize = size_of::<u64>();
 /// How often each site was hit, for those that were.
 pub(crate) type Hits = BTreeMap<usize, u64>;
 
+/// Hashes of the values that the watched function returned and wrote.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct WatchRecord {
+    pub(crate) unordered: u64,
+    /// Also depends on the order of the values in each thread.
+    ordered: u64,
+    /// How many values could not be printed.
+    pub(crate) unseen: u64,
+}
+
 pub(crate) struct SwitchFile {
     file: File,
     path: PathBuf,
@@ -46,7 +56,7 @@ impl SwitchFile {
         options.read(true).write(true).create(true).truncate(true);
         let file = options.open(&path).context("create", &path)?;
         // Not sparse: on a full disk, a write to the mapping would crash the test.
-        (file.write_all_at(&vec![0; (sites + 2) * WORD], 0)).context("write", &path)?;
+        (file.write_all_at(&vec![0; (sites + 6) * WORD], 0)).context("write", &path)?;
         Ok(Self {
             file,
             path,
@@ -69,9 +79,23 @@ impl SwitchFile {
         Ok(counts.filter(|(_, count)| *count > 0).collect())
     }
 
+    pub(crate) fn watch(&self, function: usize) -> Result<()> {
+        let (word, offset) = (function as u64 + 1, (self.sites + 1) * WORD);
+        (self.file.write_all_at(&word.to_ne_bytes(), offset as u64)).context("write", &self.path)
+    }
+
+    pub(crate) fn watched(&self) -> Result<WatchRecord> {
+        let words = self.read(self.sites + 2, 3)?;
+        Ok(WatchRecord {
+            unordered: words[0],
+            ordered: words[1],
+            unseen: words[2],
+        })
+    }
+
     /// How many threads, over all processes, ran the active mutant. Always 0 for a `const fn`.
     pub(crate) fn threads_that_ran_the_mutant(&self) -> Result<usize> {
-        Ok(self.read(self.sites + 1, 1)?[0] as usize)
+        Ok(self.read(self.sites + 5, 1)?[0] as usize)
     }
 
     fn read(&self, first: usize, count: usize) -> Result<Vec<u64>> {

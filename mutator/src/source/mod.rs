@@ -15,6 +15,7 @@ mod skips;
 mod syntax;
 mod ty;
 mod typing;
+mod watch;
 mod workspace;
 
 pub use edits::{Fault, Mutants};

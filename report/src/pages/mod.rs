@@ -2,6 +2,7 @@
 
 pub(crate) mod cases;
 pub(crate) mod catalogue;
+pub(crate) mod expose;
 pub(crate) mod first_settings;
 pub(crate) mod inventory;
 pub(crate) mod list;

@@ -226,7 +226,7 @@ impl CommandRunner<'_> {
             version,
         };
         Ok(self.execute(&call)?.and_then(|ended| {
-            let read = read_findings(analyzer, &ended);
+            let read = analyzer.read_findings(ended.code, &ended.output, ended.report.as_deref());
             let mut findings = read.map_err(|what| call.crash(&what, &ended.output))?;
             for finding in &mut findings {
                 finding.file = self.name_of(&finding.file, version.program);
@@ -253,21 +253,29 @@ impl CommandRunner<'_> {
     }
 }
 
-fn read_findings(analyzer: &Analyzer, ended: &Finished) -> Result<Vec<Finding>, String> {
-    let Finished { code, output, .. } = ended;
-    if !analyzer.exit_codes.contains(code) {
-        return Err(format!("exits {code}, which is not among its `exit-codes`"));
-    }
-    let texts = match (&analyzer.report, &ended.report) {
-        (None, _) => [output.stdout.as_str(), &output.stderr],
-        (Some(_), Some(report)) => [report, ""],
-        (Some(_), None) => return Err(format!("exits {code} and wrote no report")),
-    };
-    match &analyzer.reader {
-        Reader::Sarif => from_sarif(texts[0])
-            .or_else(|what| from_sarif(texts[1]).map_err(|_| format!("exits {code} and {what}"))),
-        Reader::Lines(pattern) => Some(from_lines(pattern, &texts.join("\n")))
-            .filter(|findings| *code == 0 || !findings.is_empty())
-            .ok_or_else(|| format!("exits {code} and names no finding")),
+impl Analyzer {
+    /// The findings of a run that exited with `code` and wrote `report`, or what is wrong with it.
+    pub(crate) fn read_findings(
+        &self,
+        code: i32,
+        output: &Output,
+        report: Option<&str>,
+    ) -> Result<Vec<Finding>, String> {
+        if !self.exit_codes.contains(&code) {
+            return Err(format!("exits {code}, which is not among its `exit-codes`"));
+        }
+        let texts = match (&self.report, report) {
+            (None, _) => [output.stdout.as_str(), &output.stderr],
+            (Some(_), Some(report)) => [report, ""],
+            (Some(_), None) => return Err(format!("exits {code} and wrote no report")),
+        };
+        match &self.reader {
+            Reader::Sarif => from_sarif(texts[0]).or_else(|what| {
+                from_sarif(texts[1]).map_err(|_| format!("exits {code} and {what}"))
+            }),
+            Reader::Lines(pattern) => Some(from_lines(pattern, &texts.join("\n")))
+                .filter(|findings| code == 0 || !findings.is_empty())
+                .ok_or_else(|| format!("exits {code} and names no finding")),
+        }
     }
 }

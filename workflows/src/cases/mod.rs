@@ -8,6 +8,7 @@ mod hunks;
 mod judge;
 mod place;
 mod program;
+mod program_settings;
 mod schema;
 mod tools;
 mod verdict;
@@ -26,7 +27,8 @@ use mutate_model::{
 
 pub(crate) use file::{Case, CaseFile, check_id};
 pub(crate) use judge::Judge;
-pub(crate) use tools::memory_bytes;
+pub(crate) use program_settings::ProgramSettings;
+pub(crate) use tools::{Tool, Tools, memory_bytes};
 
 use crate::error::{Error, Result};
 use crate::project::{CaseRoot, OutFolder, OutputFiles, StoredFiles};

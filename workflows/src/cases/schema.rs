@@ -27,6 +27,27 @@ pub(super) struct Contents {
     pub(super) rule: Vec<Rule>,
 }
 
+impl Contents {
+    /// A file with these commands and no case.
+    pub(super) fn of_tools(
+        timeout: Option<Spanned<f64>>,
+        analyzer: Analyzer,
+        validity: Option<Validity>,
+    ) -> Self {
+        Self {
+            _format: None,
+            timeout,
+            copy_ignored: Vec::new(),
+            analyzer,
+            other: Vec::new(),
+            validity,
+            witness: None,
+            case: Vec::new(),
+            rule: Vec::new(),
+        }
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Analyzer {

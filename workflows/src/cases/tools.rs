@@ -18,7 +18,7 @@ const USUAL_MEBIBYTES: u64 = 4096;
 pub(crate) struct Tools {
     pub(crate) analyzer: Analyzer,
     pub(super) others: Vec<Analyzer>,
-    pub(super) validity: Option<Tool>,
+    pub(crate) validity: Option<Tool>,
     pub(super) witness: Option<Witness>,
 }
 
@@ -27,7 +27,7 @@ pub(crate) struct Tool {
     pub(crate) build: Option<Vec<String>>,
     /// Runs before each run of the command.
     pub(super) prepare: Option<Vec<String>>,
-    pub(super) limits: CommandLimits,
+    pub(crate) limits: CommandLimits,
     /// Where the command is written in the file.
     pub(super) offset: usize,
 }
@@ -37,7 +37,7 @@ pub(crate) struct Analyzer {
     pub(crate) tool: Tool,
     pub(super) reader: Reader,
     /// The file that holds the findings, where they are not printed.
-    pub(super) report: Option<String>,
+    pub(crate) report: Option<String>,
     /// The exit codes that mean that it ran to its end.
     pub(super) exit_codes: Vec<i32>,
     categories: BTreeMap<String, Vec<String>>,

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use mutate_harness::{Evidence, Harness, Plan, Request, Source};
 use mutate_model::{
-    Budget, Event, Judged, Mutant, MutantId, MutantResult, Reason, RunDetails, RunInfo, RunResults,
-    digest,
+    Budget, Event, Infection, Judged, Mutant, MutantId, MutantResult, Reason, RunDetails, RunInfo,
+    RunResults, digest,
 };
 use mutate_operators::{CATALOGUE_VERSION, Discovery};
 
@@ -105,6 +105,8 @@ impl Run<'_> {
         let mut plan = Plan::default();
         plan.arm_switches = self.discovery.arm_switches().clone();
         plan.probes = probes.iter().map(|probe| probe.id.clone()).collect();
+        let watch = |it: &Mutant| Some((it.id.clone(), self.discovery.workspace().watch(it)?));
+        plan.watches = chosen.iter().filter_map(watch).collect();
         let mut sources = self.discovery.sources.clone();
         for file in &self.discovery.workspace().files {
             if probes.iter().any(|probe| probe.file == file.path) {
@@ -142,6 +144,7 @@ impl Run<'_> {
         run.excluded_tests = findings.excluded_tests;
         run.warnings = [self.discovery.warnings.clone(), findings.warnings].concat();
 
+        let infections = harness.kept_infections(&chosen)?;
         let mut files = StoredFiles::new();
         let (mut results, mut budget) = (Vec::new(), Budget::default());
         for mutant in chosen {
@@ -151,6 +154,11 @@ impl Run<'_> {
                 }
                 None => budget.left.push(mutant),
             }
+        }
+        for result in &mut results {
+            let infection = infections.get(&result.mutant.id).copied();
+            let is_reached = result.judgement.reason == Some(Reason::Reached);
+            result.infection = is_reached.then(|| infection.unwrap_or(Infection::Unknown));
         }
         if let Some(seconds) = self.options.budget {
             budget.seconds = seconds;

@@ -1,0 +1,312 @@
+//! Writes a case as a test that a maintainer could have written.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use heck::ToSnakeCase;
+
+use crate::case::{Case, Fact};
+use crate::domain::{CallKind, Domain, Passing, SUBJECT, Spelling, Wrapper};
+use crate::terms::{TermId, Terms};
+
+/// What a test calls a generic domain, to spell its arguments once.
+const ALIAS: &str = "Tested";
+
+/// One `#[test]`, in a module of its own at the end of the domain's file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LawTest {
+    module_path: Vec<String>,
+    module: String,
+    /// The domain and the operator, as a name for the module.
+    topic: String,
+    name: String,
+    law: String,
+    /// The paths to import.
+    imports: BTreeSet<String>,
+    uses_super: bool,
+    statements: Vec<String>,
+}
+
+impl LawTest {
+    pub(crate) fn new(domain: &Domain, terms: &Terms, case: &Case) -> Self {
+        let mut writer = Writer {
+            domain,
+            terms,
+            wanted: case
+                .names
+                .iter()
+                .rev()
+                .map(|&(name, term)| (term, name))
+                .collect(),
+            bound: BTreeMap::new(),
+            taken: case
+                .names
+                .iter()
+                .map(|(name, _)| (*name).to_owned())
+                .collect(),
+            traits: BTreeSet::new(),
+            statements: Vec::new(),
+        };
+        let used = terms.closure(case.assertions().map(|fact| fact.term));
+        for (_, term) in &case.names {
+            if used.contains(term) && domain.types[SUBJECT].is_clone {
+                writer.place(*term, false);
+            }
+        }
+        let mut facts: Vec<&Fact> = case.assertions().collect();
+        facts.dedup();
+        facts.into_iter().for_each(|fact| writer.assert(fact));
+
+        let operator = &domain.operators[case.operator].name;
+        let law = case.law.statement();
+        let topic = format!("{} {operator} law", domain.name).to_snake_case();
+        let mut test = Self {
+            module_path: domain.module_path.clone(),
+            module: topic.clone(),
+            topic,
+            name: law.to_snake_case(),
+            law: format!("`{}::{operator}` {law}", domain.name),
+            imports: BTreeSet::new(),
+            uses_super: false,
+            statements: writer.statements,
+        };
+        test.add_alias(&domain.types[SUBJECT].text);
+        test.shorten_paths(domain, &writer.traits);
+        test
+    }
+
+    fn add_alias(&mut self, subject: &str) {
+        let prefix = format!("{subject}::");
+        if subject.ends_with('>') && self.statements.iter().any(|it| it.contains(&prefix)) {
+            for statement in &mut self.statements {
+                *statement = statement.replace(&prefix, &format!("{ALIAS}::"));
+            }
+            let alias = format!("type {ALIAS} = {};", subject.replace("::<", "<"));
+            self.statements.insert(0, alias);
+        }
+    }
+
+    fn shorten_paths(&mut self, domain: &Domain, traits: &BTreeSet<&str>) {
+        // Backwards, a path comes before those that it starts with.
+        for (path, spelling) in domain.spellings.iter().rev() {
+            let name = match spelling {
+                Spelling::Inherited(name) | Spelling::Imported(name) => name,
+                Spelling::Full => path,
+            };
+            let mut is_used = traits.contains(path.as_str());
+            for statement in self.statements.iter_mut().filter(|_| name != path) {
+                let shortened = replace_path(statement, path, name);
+                is_used |= shortened != *statement;
+                *statement = shortened;
+            }
+            match spelling {
+                _ if !is_used => {}
+                Spelling::Inherited(_) => self.uses_super = true,
+                Spelling::Imported(_) => drop(self.imports.insert(path.clone())),
+                Spelling::Full => drop(self.imports.insert(format!("{path} as _"))),
+            }
+        }
+    }
+
+    /// What the test shows, as a sentence.
+    pub fn law(&self) -> &str {
+        &self.law
+    }
+
+    /// A name for its module that says what is tested, numbered if that is needed.
+    pub fn free_name(&self, is_taken: impl Fn(&str) -> bool) -> String {
+        free_name(&self.topic, is_taken)
+    }
+
+    /// Sets the name of its module.
+    pub fn rename(&mut self, module: &str) {
+        module.clone_into(&mut self.module);
+    }
+
+    /// The name by which libtest knows it.
+    pub fn full_name(&self) -> String {
+        let path = self.module_path.iter().chain([&self.module, &self.name]);
+        Vec::from_iter(path.map(String::as_str)).join("::")
+    }
+
+    pub(crate) fn statements(&self) -> &[String] {
+        &self.statements
+    }
+
+    /// The name of the function.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The imports and the function, with no line broken yet: that is left to rustfmt.
+    pub fn items(&self) -> String {
+        let own = self.uses_super.then_some("super::*");
+        let imports = own
+            .into_iter()
+            .chain(self.imports.iter().map(String::as_str));
+        let mut imports: String = imports.map(|path| format!("use {path};\n")).collect();
+        imports.extend((!imports.is_empty()).then_some('\n'));
+        let body = indented(&self.statements.join("\n"));
+        format!("{imports}#[test]\nfn {}() {{\n{body}}}\n", self.name)
+    }
+
+    /// The same in its module.
+    pub fn source(&self) -> String {
+        let (module, items) = (&self.module, indented(&self.items()));
+        format!("#[cfg(test)]\nmod {module} {{\n{items}}}\n")
+    }
+}
+
+fn indented(text: &str) -> String {
+    let indent = |line: &str| if line.is_empty() { "" } else { "    " };
+    text.lines()
+        .flat_map(|line| [indent(line), line, "\n"])
+        .collect()
+}
+
+fn replace_path(text: &str, path: &str, name: &str) -> String {
+    let continues = |rest: &str| rest.starts_with(|it: char| it.is_alphanumeric() || it == '_');
+    let mut pieces = text.split(path);
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |done, rest| {
+        done + if continues(rest) { path } else { name } + rest
+    })
+}
+
+fn free_name(base: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{base}_{number}"));
+    let mut names = [base.to_owned()].into_iter().chain(numbered);
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+struct Writer<'a> {
+    domain: &'a Domain,
+    terms: &'a Terms,
+    /// The names that the case gives to its values.
+    wanted: BTreeMap<TermId, &'static str>,
+    bound: BTreeMap<TermId, String>,
+    taken: BTreeSet<String>,
+    traits: BTreeSet<&'a str>,
+    statements: Vec<String>,
+}
+
+impl Writer<'_> {
+    fn assert(&mut self, fact: &Fact) {
+        let term = &self.terms[fact.term];
+        let compares = Some(term.call) == self.domain.equality;
+        let assertion = if compares && self.domain.types[SUBJECT].is_debug {
+            let [left, right] = [0, 1].map(|at| self.place(term.arguments[at], false));
+            let name = if fact.holds { "assert_eq" } else { "assert_ne" };
+            format!("{name}!({left}, {right});")
+        } else {
+            let question = self.expression(fact.term, false);
+            match (
+                fact.holds,
+                self.domain.calls[term.call].template.starts_with("$0 "),
+            ) {
+                (true, _) => format!("assert!({question});"),
+                (false, true) => format!("assert!(!({question}));"),
+                (false, false) => format!("assert!(!{question});"),
+            }
+        };
+        self.statements.push(assertion);
+    }
+
+    /// An expression that may be borrowed: a variable if the term has a name.
+    fn place(&mut self, term: TermId, with_suffix: bool) -> String {
+        if let Some(name) = self.bound.get(&term) {
+            return name.clone();
+        }
+        let is_clone = self.domain.types[SUBJECT].is_clone;
+        let Some(name) = self.wanted.get(&term).copied().filter(|_| is_clone) else {
+            return self.temporary(term, with_suffix);
+        };
+        self.define(term, name);
+        self.bound.insert(term, name.to_owned());
+        name.to_owned()
+    }
+
+    /// An expression that may be moved or changed.
+    fn owned(&mut self, term: TermId, with_suffix: bool) -> String {
+        let place = self.place(term, with_suffix);
+        match self.bound.contains_key(&term) && !self.domain.types[SUBJECT].is_copy {
+            true => format!("{place}.clone()"),
+            false => place,
+        }
+    }
+
+    /// The term inline, unless it takes statements or would need brackets.
+    fn temporary(&mut self, term: TermId, with_suffix: bool) -> String {
+        let call = &self.domain.calls[self.terms[term].call];
+        if call.updates.is_none() && !is_bracketed(&call.template) {
+            return self.expression(term, with_suffix);
+        }
+        let base = &self.domain.types[call.output].variable;
+        let is_keyword = |name: &str| syn::parse_str::<syn::Ident>(name).is_err();
+        let name = free_name(base, |name| self.taken.contains(name) || is_keyword(name));
+        self.taken.insert(name.clone());
+        self.define(term, &name);
+        name
+    }
+
+    fn define(&mut self, term: TermId, name: &str) {
+        let call = &self.domain.calls[self.terms[term].call];
+        let Some(updated) = call.updates else {
+            let mut value = self.expression(term, false);
+            if is_bracketed(&call.template) {
+                value = value[1..value.len() - 1].to_owned();
+            }
+            return self.statements.push(format!("let {name} = {value};"));
+        };
+        // A chain of updates changes one variable.
+        let base = self.terms[term].arguments[updated];
+        let base_updates = self.domain.calls[self.terms[base].call].updates.is_some();
+        if base_updates && !self.wanted.contains_key(&base) {
+            self.define(base, name);
+        } else {
+            let start = self.owned(base, false);
+            self.statements.push(format!("let mut {name} = {start};"));
+        }
+        let update = self.fill(term, false, Some((updated, name)));
+        let discard = if call.returns_more { "let _ = " } else { "" };
+        self.statements.push(format!("{discard}{update};"));
+    }
+
+    fn expression(&mut self, term: TermId, with_suffix: bool) -> String {
+        let filled = self.fill(term, with_suffix, None);
+        match self.domain.calls[self.terms[term].call].wrapper {
+            Some(Wrapper::Option) => format!("{filled}.unwrap()"),
+            Some(Wrapper::Result) => format!("{filled}.ok().unwrap()"),
+            None => filled,
+        }
+    }
+
+    /// `variable` takes the place of one argument.
+    fn fill(&mut self, id: TermId, with_suffix: bool, variable: Option<(usize, &str)>) -> String {
+        let (domain, term) = (self.domain, &self.terms[id]);
+        let call = &domain.calls[term.call];
+        self.traits.extend(call.needs_trait.as_deref());
+        let inner_suffix = call.needs_suffixes || (with_suffix && call.kind == CallKind::Standard);
+        let mut arguments = Vec::new();
+        for (position, (&argument, parameter)) in
+            term.arguments.iter().zip(&call.parameters).enumerate()
+        {
+            arguments.push(match (variable, parameter.passing) {
+                (Some((at, name)), _) if at == position => name.to_owned(),
+                _ if !call.uses(position) => String::new(),
+                (_, Passing::Shared) => self.place(argument, inner_suffix),
+                (_, Passing::Value | Passing::Mutable) => self.owned(argument, inner_suffix),
+            });
+        }
+        let suffix = if with_suffix {
+            &domain.types[call.output].text
+        } else {
+            ""
+        };
+        call.fill(&arguments, &format!("{}{suffix}", term.integer))
+    }
+}
+
+/// Whether the template is an operator or a range in brackets, and not a tuple.
+fn is_bracketed(template: &str) -> bool {
+    template.starts_with('(') && template.contains('$') && !template.contains(',')
+}
