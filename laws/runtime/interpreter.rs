@@ -1,8 +1,9 @@
 //! Makes the calls that a script lists, inside the unit tests of the crate under test.
 //!
-//! Each line of the script is a step: the number of a call, its integer, 1 if the value is to be
-//! described, and the numbers of the steps that give its arguments. Each step is answered by a line
-//! on stdout, at once, so that the last answer tells which step ended the process.
+//! The first line of the script says how many steps make a group. Each other line is a step: the
+//! number of a call, its integer, 1 if the value is to be described, and the numbers of the steps that
+//! give its arguments. Each step is answered by a line on stdout, which is written when its group ends.
+//! So with groups of one, the last answer tells which step ended the process.
 
 extern crate std;
 
@@ -150,14 +151,17 @@ fn parse(line: &str) -> Step {
 }
 
 /// `confine` returns the script, and leaves this thread nothing but memory and stdout.
-/// `before_step` gives the next step its own limit of CPU time.
+/// `before_group` gives the next group of steps its own limit of CPU time.
 pub fn serve(
     calls: &[Option<(usize, Call)>],
     kinds: &[Option<Kind>],
     confine: fn() -> String,
-    before_step: fn(),
+    before_group: fn(),
 ) {
-    let steps: Vec<Step> = confine().lines().map(parse).collect();
+    let script = confine();
+    let mut lines = script.lines();
+    let group_size = lines.next().and_then(|it| it.parse().ok());
+    let steps: Vec<Step> = lines.map(parse).collect();
     panic::set_hook(Box::new(|_| {}));
     let mut machine = Machine {
         calls,
@@ -167,11 +171,16 @@ pub fn serve(
     };
     let mut out = std::io::stdout();
     let _ = out.write_all(b"\nMUTATE-STEP ready\n");
-    for step in &steps {
-        before_step();
-        let (value, answer) = machine.answer(step);
-        machine.values.push(value);
-        let _ = out.write_all(std::format!("MUTATE-STEP {}\n", answer).as_bytes());
+    for group in steps.chunks(group_size.expect("a number")) {
+        before_group();
+        let mut answers = String::new();
+        for step in group {
+            let (value, answer) = machine.answer(step);
+            machine.values.push(value);
+            answers += &std::format!("MUTATE-STEP {}\n", answer);
+        }
+        // The line break ends whatever the calls printed.
+        let _ = out.write_all(std::format!("\n{}", answers).as_bytes());
     }
     std::mem::forget(machine);
 }

@@ -22,13 +22,15 @@ pub struct Domain {
     pub(crate) types: Vec<Type>,
     pub(crate) calls: Vec<Call>,
     pub(crate) operators: Vec<Operator>,
-    /// `a == b`.
+    /// Whether two values are equal.
     pub(crate) equality: Option<CallId>,
     pub(crate) membership: Option<Membership>,
     /// For the full path of each item, how a test names it.
     pub(crate) spellings: BTreeMap<String, Spelling>,
 }
 
+/// The template of `equality` for a type with `PartialEq`.
+pub(crate) const EQUALS: &str = "$0 == $1";
 pub(crate) const SUBJECT: TypeId = 0;
 
 impl Domain {

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use heck::ToSnakeCase;
 
 use crate::case::{Case, Fact};
-use crate::domain::{CallKind, Domain, Passing, SUBJECT, Spelling, Wrapper};
+use crate::domain::{CallKind, Domain, EQUALS, Passing, SUBJECT, Spelling, Wrapper};
 use crate::terms::{TermId, Terms};
 
-/// What a test calls a generic domain, to spell its arguments once.
-const ALIAS: &str = "Tested";
+/// What a test calls generic domains, to spell their arguments once: its own, and one inside that.
+const ALIASES: [&str; 2] = ["Tested", "Element"];
 
 /// One `#[test]`, in a module of its own at the end of the domain's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,19 +69,24 @@ impl LawTest {
             uses_super: false,
             statements: writer.statements,
         };
-        test.add_alias(&domain.types[SUBJECT].text);
+        let domains = domain.types.iter().filter(|it| it.is_domain);
+        for (ty, alias) in domains.zip(ALIASES) {
+            test.add_alias(&ty.text, alias);
+        }
         test.shorten_paths(domain, &writer.traits);
         test
     }
 
-    fn add_alias(&mut self, subject: &str) {
-        let prefix = format!("{subject}::");
-        if subject.ends_with('>') && self.statements.iter().any(|it| it.contains(&prefix)) {
+    fn add_alias(&mut self, ty: &str, alias: &str) {
+        let prefix = format!("{ty}::");
+        if ty.ends_with('>') && self.statements.iter().any(|it| it.contains(&prefix)) {
+            let plain = ty.replace("::<", "<");
             for statement in &mut self.statements {
-                *statement = statement.replace(&prefix, &format!("{ALIAS}::"));
+                *statement =
+                    (statement.replace(&prefix, &format!("{alias}::"))).replace(&plain, alias);
             }
-            let alias = format!("type {ALIAS} = {};", subject.replace("::<", "<"));
-            self.statements.insert(0, alias);
+            self.statements
+                .insert(0, format!("type {alias} = {plain};"));
         }
     }
 
@@ -192,7 +197,8 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn assert(&mut self, fact: &Fact) {
         let term = &self.terms[fact.term];
-        let compares = Some(term.call) == self.domain.equality;
+        let template = &self.domain.calls[term.call].template;
+        let compares = template == EQUALS;
         let assertion = if compares && self.domain.types[SUBJECT].is_debug {
             let [left, right] = [0, 1].map(|at| self.place(term.arguments[at], false));
             let name = if fact.holds { "assert_eq" } else { "assert_ne" };
@@ -201,7 +207,7 @@ impl Writer<'_> {
             let question = self.expression(fact.term, false);
             match (
                 fact.holds,
-                self.domain.calls[term.call].template.starts_with("$0 "),
+                template.contains(" == ") || template.contains(" <= "),
             ) {
                 (true, _) => format!("assert!({question});"),
                 (false, true) => format!("assert!(!({question}));"),
@@ -241,6 +247,7 @@ impl Writer<'_> {
             return self.expression(term, with_suffix);
         }
         let base = &self.domain.types[call.output].variable;
+        let base = base.rsplit('_').next().unwrap_or(base);
         let is_keyword = |name: &str| syn::parse_str::<syn::Ident>(name).is_err();
         let name = free_name(base, |name| self.taken.contains(name) || is_keyword(name));
         self.taken.insert(name.clone());

@@ -47,6 +47,18 @@ impl Terms {
         })
     }
 
+    /// `term` with `new` wherever it has `old`.
+    pub(crate) fn replace(&mut self, term: TermId, old: TermId, new: TermId) -> TermId {
+        if term <= old {
+            return if term == old { new } else { term };
+        }
+        let mut changed = self[term].clone();
+        for argument in &mut changed.arguments {
+            *argument = self.replace(*argument, old, new);
+        }
+        self.intern(changed)
+    }
+
     /// Grows with the number of calls, and a little with the integers' distance from 0.
     pub(crate) fn size(&self, term: TermId) -> usize {
         self.all[term].1

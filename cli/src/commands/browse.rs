@@ -83,7 +83,11 @@ pub(super) fn page(
     };
     let read = |name: &str| out.read_stored(name);
     let mut page = Report::new(results).show(result, &read, out.folder(), style);
-    if advise && let Ok(operator) = mutate_workflows::operator_named(&result.mutant.operator) {
+    let has_witness = result.exposure.witness.is_some();
+    if advise
+        && !has_witness
+        && let Ok(operator) = mutate_workflows::operator_named(&result.mutant.operator)
+    {
         page += &mutate_report::advice(result, &operator, style);
     }
     Ok(page)

@@ -88,7 +88,14 @@ impl Runtime {
         for (out, target) in targets(toolchain, &self.folder) {
             if !out.join(format!("lib{name}.rlib")).exists() {
                 let command = (rustc(toolchain, name, source, &out)?.args(target))
-                    .args(["--crate-type=rlib", "--extern", SWITCH_CRATE, "-L"])
+                    .args([
+                        "--crate-name",
+                        name,
+                        "--crate-type=rlib",
+                        "--extern",
+                        SWITCH_CRATE,
+                        "-L",
+                    ])
                     .args([&out])
                     .env("RUSTC_BOOTSTRAP", WATCH_CRATE);
                 let failed = |why| Error::Tool(format!("could not compile `{name}`: {why}"));

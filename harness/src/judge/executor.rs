@@ -37,16 +37,16 @@ pub(super) enum TimeAllowance {
 }
 
 impl TimeAllowance {
-    /// What is added to the time limit, and to the time before a run may be called diverged.
-    fn allowances(self) -> (Duration, Duration) {
-        let (limit, divergence) = match self {
-            Self::Short => (1_000, 20),
-            Self::Usual => (3_000, 500),
-            Self::Long | Self::Confirming => (6_000, 500),
+    /// The time limit for a test that took `duration`, and the time before it may be called diverged.
+    fn limits(self, duration: Duration) -> (Duration, Duration) {
+        let (limit, divergence_factor, divergence) = match self {
+            Self::Short => (1_000, 2, 10),
+            Self::Usual => (3_000, TIME_FACTOR, 500),
+            Self::Long | Self::Confirming => (6_000, TIME_FACTOR, 500),
         };
         (
-            Duration::from_millis(limit),
-            Duration::from_millis(divergence),
+            duration * TIME_FACTOR + Duration::from_millis(limit),
+            duration * divergence_factor + Duration::from_millis(divergence),
         )
     }
 }
@@ -133,10 +133,10 @@ impl TestExecutor<'_> {
         let durations = || tests.iter().map(|test| test.duration);
         let start_up = durations().min().unwrap_or_default();
         let duration = start_up + durations().map(|it| it - start_up).sum::<Duration>();
-        let (extra_time, extra_before_divergence) = allowance.allowances();
+        let (limit, before_divergence) = allowance.limits(duration);
         let divergence = Divergence {
             unmutated: tests.iter().map(|test| &test.hits).collect(),
-            after: duration * TIME_FACTOR + extra_before_divergence,
+            after: before_divergence,
         };
         let hash_seed = match allowance {
             TimeAllowance::Confirming => HashSeed::Second,
@@ -146,7 +146,7 @@ impl TestExecutor<'_> {
         RunSettings {
             active: site.filter(|_| has_switches),
             watched: None,
-            time: (self.session.options.timeout()).or(Some(duration * TIME_FACTOR + extra_time)),
+            time: (self.session.options.timeout()).or(Some(limit)),
             divergence: has_switches.then_some(divergence),
             hash_seed: (!Selection::are_several(&tests[0].selections)).then_some(hash_seed),
             one_thread: tests[0].can_share_process,

@@ -13,13 +13,13 @@ use super::session::Session;
 use super::test::Test;
 use super::unmutated::{self, Unmutated};
 use crate::cache::Reuse;
-use crate::cargo::{Build, BuildFailure, CompileError, Doctests, seed_target};
+use crate::cargo::{Build, BuildFailure, CompileError, Doctests, seed_incremental_cache, seed_target};
 use crate::checkout::Worktree;
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;
 use crate::parallel::share_out;
 
-/// A further worker starts with a cold build of the workspace, which only this many mutants repay.
+/// A further worker starts with a copy and a build of the workspace, which only this many mutants repay.
 const MUTANTS_WORTH_A_WORKER: usize = 8;
 
 /// Rustc stops an endless constant with this lint, so a build that caps lints would never end.
@@ -39,6 +39,7 @@ pub(super) fn judge(
         let seeded = !worktree.target.exists();
         if seeded {
             seed_target(&first.target, &worktree.target, &unmutated.local_packages)?;
+            seed_incremental_cache(&first.target, &worktree.target);
         }
         workers.push(Worker {
             worktree,

@@ -20,6 +20,9 @@ pub(crate) const CONFINEMENT_CRATE: &str = "mutate_confinement";
 /// of a warm run would undo the other's work.
 pub(crate) const INSTRUMENTED_CACHE: &str = "instrumented";
 
+/// Any further worker starts its incremental cache afresh.
+const WORKERS_WITH_ONE_CACHE: usize = 9;
+
 /// What the shims need to know about the builds of one worktree.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct BuildSettings {
@@ -152,7 +155,8 @@ fn drop_debug_info(words: &mut [OsString]) {
 /// flags. This makes all three alike in the worktrees that start from the first one's cache.
 fn make_paths_alike(words: &mut Vec<OsString>, position: usize, slot: &Path) {
     let first = layout::worker(slot, 0);
-    let remaps = [&first, &layout::worker(slot, 1), &layout::unmutated(slot)].map(|folder| {
+    let workers = (0..WORKERS_WITH_ONE_CACHE).map(|number| layout::worker(slot, number));
+    let remaps = workers.chain([layout::unmutated(slot)]).map(|folder| {
         let (from, to) = (folder.display(), first.display());
         format!("--remap-path-prefix={from}={to}").into()
     });

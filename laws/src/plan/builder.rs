@@ -8,11 +8,11 @@ use heck::ToSnakeCase;
 use super::operators::Located;
 use super::signature::{Input, Signature};
 use crate::domain::{
-    Call, CallId, CallKind, Domain, Membership, Operator, Parameter, Passing, SUBJECT, Spelling,
+    Call, CallId, CallKind, Domain, EQUALS, Membership, Operator, Parameter, Passing, SUBJECT, Spelling,
     Type, TypeId,
 };
 use crate::effects::Effects;
-use crate::index::{Definition, Index, ModuleId, Namespace, Owner};
+use crate::index::{Definition, Index, ModuleId, Namespace, Owner, Variant};
 use crate::input::{Role, Workspace};
 use crate::ty::{ItemId, Ty};
 
@@ -186,11 +186,29 @@ impl<'a> Builder<'a> {
             ty: SUBJECT,
             passing: Passing::Shared,
         };
-        let call = Call {
-            parameters: vec![operand; 2],
-            ..Call::new("$0 == $1", truth, CallKind::Question)
+        let template = match self.index.implements(subject, "PartialEq") {
+            true => EQUALS.to_owned(),
+            false => self.equality_of_fields(subject)?,
         };
-        (self.index.implements(subject, "PartialEq")).then(|| self.add(call))
+        Some(self.add(Call {
+            parameters: vec![operand; 2],
+            ..Call::new(template, truth, CallKind::Question)
+        }))
+    }
+
+    /// For a struct without `PartialEq`, all of whose fields have it.
+    fn equality_of_fields(&self, subject: &Ty) -> Option<String> {
+        let [Variant { name: None, fields, .. }] = &self.index.items[subject.item()?].variants[..] else {
+            return None;
+        };
+        let comparisons = fields.iter().enumerate().map(|(position, field)| {
+            let name = if field.name.is_empty() { &position.to_string() } else { &field.name };
+            let can_compare = self.index.is_visible(field.visibility, self.host)
+                && self.index.implements(&field.ty, "PartialEq");
+            can_compare.then(|| format!("$0.{name} == $1.{name}"))
+        });
+        let comparisons: Vec<String> = comparisons.collect::<Option<_>>()?;
+        (!comparisons.is_empty()).then(|| comparisons.join(" && "))
     }
 
     fn membership_call(&mut self, subject: &Ty) -> Option<CallId> {

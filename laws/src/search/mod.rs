@@ -5,6 +5,7 @@
 mod lattice;
 mod laws;
 mod session;
+mod shrink;
 mod values;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,9 +27,8 @@ const ROUNDS: [(usize, usize); 4] = [(2, 150), (2, 500), (2, 1200), (2, 2500)];
 const FIRST_PASSES: usize = 8;
 /// A domain has many transfer functions, so each gets this fraction of the inputs.
 const TRANSFER_SHARE: usize = 4;
-/// How many of the smallest values are combined in every way, and are tried in place of a larger one.
+/// How many of the smallest values are combined in every way.
 const SMALLEST: usize = 8;
-const SHRINK_STEPS: usize = 4;
 
 /// A mutant to find a case for.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +59,7 @@ impl<'a> Target<'a> {
 pub struct Violation {
     pub function: String,
     pub law: String,
-    /// Rust statements that end in the assertion that fails.
+    /// Rust statements, one on each line, that end in the assertion that fails.
     pub case: String,
 }
 
@@ -248,39 +248,6 @@ impl<'a> Search<'a> {
         Ok((holding, failing))
     }
 
-    /// Replaces values by smaller ones while the case still fails: under `target`, or else as a bug.
-    fn shrink(&mut self, runner: &mut dyn Runner, mut case: Case, target: Option<Target>) -> Case {
-        for _ in 0..SHRINK_STEPS {
-            let mut inputs = vec![Inputs {
-                context: 0,
-                ..case.inputs
-            }];
-            for (position, &value) in case.inputs.values.iter().enumerate() {
-                for smaller in self.parts(value).into_iter().chain(self.smallest_values()) {
-                    let mut changed = case.inputs;
-                    changed.values[position] = smaller;
-                    inputs.push(changed);
-                }
-            }
-            let Ok((holding, bugs)) = self.check(runner, case.operator, &inputs) else {
-                break;
-            };
-            let mut candidates = if target.is_some() { holding } else { bugs };
-            let limit = size(&self.session, &case);
-            candidates.retain(|it| it.law == case.law && size(&self.session, it) < limit);
-            let position = match target {
-                Some(target) => (first_failing(&mut self.session, runner, &candidates, target))
-                    .unwrap_or_default(),
-                None => (!candidates.is_empty()).then_some(0),
-            };
-            match position {
-                Some(position) => case = candidates.swap_remove(position),
-                None => break,
-            }
-        }
-        case
-    }
-
     /// The smallest case of the latest round that holds on the unmutated code and fails under `target`.
     pub fn find(
         &mut self,
@@ -353,7 +320,7 @@ impl<'a> Search<'a> {
             Violation {
                 function: operator.function.clone(),
                 law: format!("`{}` {}", operator.name, case.law.statement()),
-                case: LawTest::new(domain, terms, case).statements().join(" "),
+                case: LawTest::new(domain, terms, case).statements().join("\n"),
             }
         };
         bugs.map(violation).collect()

@@ -11,6 +11,8 @@ use crate::terms::{TermId, Terms};
 const STEP_PREFIX: &str = "MUTATE-STEP ";
 /// After this many crashes or hangs, a call is made no more, and a mutant's script is given up.
 const DEATHS: usize = 3;
+/// How many steps are answered at once, until one ends the process. System calls cost more than most steps.
+const GROUP: usize = 256;
 
 /// Runs one domain's probe.
 pub trait Runner {
@@ -150,14 +152,14 @@ impl<'a> Session<'a> {
         mutant: Option<usize>,
     ) -> Result<Answers, Stopped> {
         let mut answers = Answers::default();
-        let mut fatal = BTreeSet::new();
+        let (mut fatal, mut group) = (BTreeSet::new(), GROUP);
         while mutant.is_none() || fatal.len() < DEATHS {
             let open = roots.iter().filter(|it| !answers.0.contains_key(it));
             let steps = self.steps(open.copied(), &fatal);
             if steps.is_empty() {
                 break;
             }
-            let run = runner.run(&self.script(&steps, describe), mutant)?;
+            let run = runner.run(&self.script(&steps, describe, group), mutant)?;
             let mut lines = (run.stdout.lines()).filter_map(|it| it.strip_prefix(STEP_PREFIX));
             if lines.next() != Some("ready") {
                 break;
@@ -171,6 +173,9 @@ impl<'a> Session<'a> {
                 self.reached.extend(run.reached);
             }
             let Some(last) = steps.next() else { break };
+            if std::mem::replace(&mut group, 1) > 1 {
+                continue;
+            }
             fatal.insert(last);
             answers.0.insert(last, Answer::Unknown);
             if mutant.is_none() {
@@ -209,8 +214,8 @@ impl<'a> Session<'a> {
         Vec::from_iter(self.terms.closure(possible))
     }
 
-    fn script(&self, steps: &[TermId], describe: bool) -> String {
-        let mut script = String::new();
+    fn script(&self, steps: &[TermId], describe: bool, group: usize) -> String {
+        let mut script = format!("{group}\n");
         for &id in steps {
             let term = &self.terms[id];
             let describe = u8::from(describe && !self.unmutated.0.contains_key(&id));

@@ -116,15 +116,15 @@ impl Pools {
         };
         let arguments = call.parameters.iter().enumerate().map(argument);
         let mut arguments: Vec<TermId> = arguments.collect::<Option<_>>()?;
-        if let Some(low) = call.lower_bound {
-            let bounds = [low, low + 1].map(|at| bound(session, arguments[at]));
-            match bounds {
-                [Some(i64::MAX), _] | [_, Some(i64::MIN)] => return None,
-                [Some(lower), Some(upper)] if lower > upper => arguments.swap(low, low + 1),
-                _ => {}
-            }
+        let mut term = session.terms.call(id, arguments.clone());
+        if let Some(low) = call
+            .lower_bound
+            .filter(|_| !has_ordered_bounds(session, term))
+        {
+            arguments.swap(low, low + 1);
+            term = session.terms.call(id, arguments);
+            has_ordered_bounds(session, term).then_some(())?;
         }
-        let term = session.terms.call(id, arguments);
         (session.terms.size(term) <= LARGEST && self.tried.insert(term)).then_some(term)
     }
 
@@ -137,6 +137,17 @@ impl Pools {
             _ => pool.len(),
         };
         self.rng.choice(&pool[..among.min(pool.len())]).copied()
+    }
+}
+
+/// False for a call whose lower bound is seen to lie above its upper bound.
+pub(super) fn has_ordered_bounds(session: &Session, term: TermId) -> bool {
+    let term = &session.terms[term];
+    let low = session.domain.calls[term.call].lower_bound;
+    match low.map(|low| [low, low + 1].map(|at| bound(session, term.arguments[at]))) {
+        Some([Some(i64::MAX), _] | [_, Some(i64::MIN)]) => false,
+        Some([Some(lower), Some(upper)]) => lower <= upper,
+        _ => true,
     }
 }
 

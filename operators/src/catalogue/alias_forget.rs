@@ -36,4 +36,13 @@ What happens through one name happens to all the others. This operator loses the
 +(Place::Unknown, _) | (_, Place::Unknown) => false,
 ```
 
-Type and import aliases, and must-alias relations, whose loss only costs precision, are left alone.";
+Type and import aliases, and must-alias relations, whose loss only costs precision, are left alone.
+
+A defect that it can hide:
+
+```text
+x = 1
+p = &x
+*p = 0
+1 / x  // the defect
+```";

@@ -32,4 +32,13 @@ Once a value is stored, captured or moved, someone else can reach it. This opera
 +Instr::StoreGlobal(value) => {}
 ```
 
-The escaping of strings, and sets of values that are known *not* to escape, are left alone.";
+The escaping of strings, and sets of values that are known *not* to escape, are left alone.
+
+A defect that it can hide:
+
+```text
+x = open()
+global = x
+close(x)
+use(global)  // the defect
+```";

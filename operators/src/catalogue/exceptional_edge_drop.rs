@@ -49,4 +49,12 @@ A path that is missing from the graph is never analyzed. This operator takes awa
 -graph.add_edge(call, handler, EdgeKind::Exception);
 ```
 
-Ordinary edges, and code that removes or draws edges, are left alone.";
+Ordinary edges, and code that removes or draws edges, are left alone.
+
+A defect that it can hide:
+
+```text
+x = open()
+may_throw()  // the defect: x leaks if this throws
+close(x)
+```";

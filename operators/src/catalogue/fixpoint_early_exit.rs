@@ -26,7 +26,19 @@ Before its fixpoint, a solver's states do not yet cover every run.
 | The seeding | `for b in blocks { worklist.push(b); }` | only the first |
 
 Graph walks, dominator computations and passes that rewrite until nothing changes are left alone,
-and so is a narrowing phase: to stop these early is no soundness fault.",
+and so is a narrowing phase: to stop these early is no soundness fault.
+
+A defect that it can hide:
+
+```text
+a = 1
+b = 1
+while unknown() {
+    1 / a  // the defect, in the third round
+    a = b
+    b = 0
+}
+```",
         absent: "no fixpoint solver was found",
         exposed_by: "a loop whose effect shows only on its second or third round",
     },

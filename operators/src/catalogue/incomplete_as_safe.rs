@@ -22,7 +22,16 @@ An analysis that gives up must say so, or fall back on a state that covers every
 | No answer | `return None` | `return Some(Default::default())` |
 | A record | `notes.push(Note::Truncated);` | nothing |
 
-Limits in parsers, caches and reports are left alone.",
+Limits in parsers, caches and reports are left alone.
+
+A defect that it can hide:
+
+```text
+x = open()
+if unknown() { work() }  // repeat this line until the budget is spent
+close(x)
+use(x)  // the defect
+```",
         absent: "no budget that the analysis reports was found",
         exposed_by: "a program that exhausts the budget before its bug is reached",
     },

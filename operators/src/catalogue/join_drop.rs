@@ -28,7 +28,15 @@ that merges, be it called `join`, `meet` or anything else, and the places that c
 The fault goes after the guards for bottom, so that states still get past them. Cases in which an
 operand is bottom, or both are equal, are left alone. So are joins of paths, strings, threads and
 spans, and merges of settings and logs. A join that only forwards to another gets one mutant, and
-one with more than eight cases gets one for each.",
+one with more than eight cases gets one for each.
+
+A defect that it can hide:
+
+```text
+x = open()
+if unknown() { close(x) }
+use(x)  // the defect, on one path; try the other branch too
+```",
         absent: "no join was found",
         exposed_by: "the laws `a ⊑ a ⊔ b` and `b ⊑ a ⊔ b`, or a program whose branches end in different states",
     },

@@ -23,7 +23,15 @@ order can say no is made to say yes.
 | A `partial_cmp` | `None` | `Some(Ordering::Less)` |
 
 Only the order of a domain type is touched, and the equality with which a solver tests for a fixpoint:
-not a comparison of numbers, nor a builder of constraints that is named `leq`.",
+not a comparison of numbers, nor a builder of constraints that is named `leq`.
+
+A defect that it can hide:
+
+```text
+i = 0
+while unknown() { i = i + 1 }
+1 / (i - 3)  // the defect, after three rounds
+```",
         absent: "no order on a domain was found",
         exposed_by: "the law that `a ⊑ b` implies every value of `a` is one of `b`, or a loop that needs several rounds",
     },

@@ -35,7 +35,17 @@ A fact that holds on some path, or of one of several targets, does not hold of a
 +known.retain(|place| !place.must_alias(written));
 ```
 
-An `any` over names or settings is left alone.";
+An `any` over names or settings is left alone.
+
+A defect that it can hide:
+
+```text
+x = 0
+y = 0
+if unknown() { p = &x } else { p = &y }
+*p = 1
+1 / x  // the defect, where p is &y
+```";
 
 fn faults<'w>(analyzer: &Analyzer<'w>) -> Vec<Fault<'w>> {
     let fault = |role: &Role<'w>| match Strengthening::at(analyzer, role.function, role.site) {

@@ -24,7 +24,16 @@ A meet or a narrowing may drop only what one of its operands rules out.
 | A set | `a.intersection(b)` | `a.intersection(b).take(0)` |
 
 Returning an operand only loses precision, so it is not tried. A `meet` with which a solver merges
-paths is a join, and belongs to `join-drop`.",
+paths is a join, and belongs to `join-drop`.
+
+A defect that it can hide:
+
+```text
+x = unknown()
+if x <= 0 {
+    1 / x  // the defect, at the boundary value
+}
+```",
         absent: "no refining meet or narrowing was found",
         exposed_by: "the law that `a ⊓ b` holds every value in both, or a branch that only a boundary value takes",
     },

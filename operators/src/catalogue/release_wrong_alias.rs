@@ -36,7 +36,16 @@ A release must reach every resource that its handle may stand for, and no other.
 ```
 
 A release is a write of a released status, or a write to the state in the arm or function for a
-release. `Drop` impls, free variables and the closure of a graph are left alone.";
+release. `Drop` impls, free variables and the closure of a graph are left alone.
+
+A defect that it can hide:
+
+```text
+x = open()
+y = x
+close(y)
+use(x)  // the defect
+```";
 
 fn faults<'w>(analyzer: &Analyzer<'w>) -> Vec<Fault<'w>> {
     let mut faults = Vec::new();

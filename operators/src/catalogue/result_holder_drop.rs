@@ -32,4 +32,14 @@ that flow, at either end.
 +Returned::Argument(index) => PointsTo::empty(),
 ```
 
-A local that is merely named `result`, and the result's type, are left alone.";
+A local that is merely named `result`, and the result's type, are left alone.
+
+A defect that it can hide:
+
+```text
+fn same(a) { return a }
+x = open()
+y = same(x)
+close(x)
+use(y)  // the defect
+```";

@@ -42,4 +42,13 @@ made or where it is applied.
 ```
 
 A type counts as a summary when its fields name effects, so a summary of a run is left alone. So are
-guarantees, such as what a callee sanitizes: losing one only costs precision.";
+guarantees, such as what a callee sanitizes: losing one only costs precision.
+
+A defect that it can hide:
+
+```text
+fn finish(a) { close(a) }
+x = open()
+finish(x)
+use(x)  // the defect
+```";

@@ -44,7 +44,15 @@ that must hold, and a write that follows a clobber of the same place. So is book
 
 A function that makes the same write in many arms gets a mutant for the first six, one for each
 kind of statement up to sixteen, and one for each main kind after that. The other effect operators are
-thinned in the same way.";
+thinned in the same way.
+
+A defect that it can hide:
+
+```text
+x = 1
+x = x - 1  // put here the statement that the mutated code handles
+1 / x  // the defect
+```";
 
 fn faults<'w>(analyzer: &Analyzer<'w>) -> Vec<Fault<'w>> {
     let mut faults = omit::each(analyzer, RoleKind::StateWrite, "an effect is lost");

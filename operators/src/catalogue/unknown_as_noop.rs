@@ -32,4 +32,12 @@ What an analysis cannot see into may do anything. This operator takes away the p
 +Instr::Opaque => {}
 ```
 
-A fallback that does nothing already, and an `Unknown` that is only a label, are left alone.";
+A fallback that does nothing already, and an `Unknown` that is only a label, are left alone.
+
+A defect that it can hide:
+
+```text
+x = open()
+external(x)  // may close it
+use(x)  // the defect
+```";

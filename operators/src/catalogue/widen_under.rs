@@ -22,7 +22,15 @@ A widening must cover both the old state and the new one.
 
 A solver that stops on `new ⊑ old` may never stop under these faults. Such a mutant is an
 Infra-error, `diverged`, unless a test of the widening itself objects. The widening of integers is
-left alone.",
+left alone.
+
+A defect that it can hide:
+
+```text
+i = 0
+while unknown() { i = i + 1 }
+1 / (i - 100)  // the defect
+```",
         absent: "no widening was found",
         exposed_by: "the laws `a ⊑ a ∇ b` and `b ⊑ a ∇ b`, or a loop whose counter outgrows its first bounds",
     },

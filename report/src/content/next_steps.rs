@@ -25,6 +25,10 @@ pub(crate) fn next_steps(results: &RunResults, findings: &[Finding]) -> Vec<Step
     if let Some(first) = open().find(|it| it.result().is_some()) {
         step("See a diff and its evidence", command(&["show", &first.id]));
     }
+    let mut results_missed = missed().filter_map(Finding::result);
+    if results_missed.any(|it| it.exposure.witness.is_none() && it.exposure.no_witness.is_none()) {
+        step("Search for the missing tests", command(&["expose"]));
+    }
     if missed().next().is_some() {
         let again = match &results.run.audit {
             Some(audit) => command(&["audit", "--base", &audit.base]),

@@ -8,6 +8,8 @@ use mutate_model::{BrokenLaw, ExposeSummary, MutantResult, RunResults, Witness, 
 use crate::text::document::{Block, Note, for_terminal};
 use crate::text::{Style, counted};
 
+const MOST_ROWS: usize = 3;
+
 /// `out` is the folder that holds the results.
 pub fn expose_page(
     results: &RunResults,
@@ -16,33 +18,28 @@ pub fn expose_page(
     style: Style,
 ) -> String {
     let searched = (results.mutants.iter()).filter(|it| summary.searched.contains(&it.mutant.id));
-    let mut by_patch: BTreeMap<(&str, &str), (&Witness, Vec<String>)> = BTreeMap::new();
-    let mut by_reason: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    let mut by_patch: BTreeMap<(&str, &str), (&Witness, Vec<&MutantResult>)> = BTreeMap::new();
+    let mut by_reason: BTreeMap<&str, Vec<&MutantResult>> = BTreeMap::new();
     for result in searched {
-        let rows = match &result.exposure.witness {
-            Some(it) => {
-                &mut by_patch
-                    .entry((&it.file, &it.patch))
-                    .or_insert((it, Vec::new()))
-                    .1
-            }
-            None => (by_reason.entry(result.exposure.no_witness.as_deref().unwrap_or_default()))
-                .or_default(),
+        let (witness, reason) = (&result.exposure.witness, &result.exposure.no_witness);
+        let mutants = match witness {
+            Some(it) => &mut (by_patch.entry((&it.file, &it.patch))).or_insert((it, Vec::new())).1,
+            None => (by_reason.entry(reason.as_deref().unwrap_or_default())).or_default(),
         };
-        rows.push(row(result));
+        mutants.push(result);
     }
-    let exposed = by_patch.values().map(|(_, rows)| rows.len()).sum();
+    let exposed = by_patch.values().map(|(_, mutants)| mutants.len()).sum();
     let totals = conclusions(results, summary, (exposed, by_patch.len()), out);
 
-    let witness = |(witness, sentences): (&Witness, Vec<String>)| Note {
+    let witness = |(witness, mutants): (&Witness, Vec<&MutantResult>)| Note {
         subject: format!("{}: {}", witness.file, witness.checks),
-        sentences,
+        sentences: rows(mutants),
         replay: (summary.changed_files.is_none())
             .then(|| shell_words(["git", "apply", &out.join(&witness.patch).to_string_lossy()])),
     };
-    let reason = |(reason, sentences): (&str, Vec<String>)| Note {
+    let reason = |(reason, mutants): (&str, Vec<&MutantResult>)| Note {
         subject: reason.to_owned(),
-        sentences,
+        sentences: rows(mutants),
         replay: None,
     };
     let sections: [(&str, Vec<Note>); 3] = [
@@ -64,22 +61,23 @@ pub fn expose_page(
     )
 }
 
-fn row(result: &MutantResult) -> String {
-    let it = &result.mutant;
-    format!(
-        "{} {} {}:{} {}",
-        it.id, it.operator, it.file, it.line, it.description
-    )
+/// The first few mutants, named before wide, and a count of the rest.
+fn rows(mut mutants: Vec<&MutantResult>) -> Vec<String> {
+    mutants.sort_by_key(|it| it.tier);
+    let rest = mutants.split_off(mutants.len().min(MOST_ROWS));
+    let row = |result: &MutantResult| {
+        let it = &result.mutant;
+        format!("{} {}:{} {}", it.id, it.file, it.line, it.description)
+    };
+    let more = (!rest.is_empty()).then(|| format!("and {} more", rest.len()));
+    mutants.into_iter().map(row).chain(more).collect()
 }
 
 fn broken_law(law: &BrokenLaw) -> Note {
-    let statements = law
-        .case
-        .split_inclusive("; ")
-        .map(|it| it.trim().to_owned());
+    let BrokenLaw { function, file, line, .. } = law;
     Note {
-        subject: format!("{} breaks the law that {}", law.function, law.law),
-        sentences: statements.collect(),
+        subject: format!("{file}:{line} {function} breaks the law that {}", law.law),
+        sentences: law.case.lines().map(str::to_owned).collect(),
         replay: None,
     }
 }
@@ -113,6 +111,9 @@ fn conclusions(
         }
         None if tests > 0 => witnesses += " `mutate expose --apply` adds them to your source.",
         _ => {}
+    }
+    if exposed < summary.searched.len() {
+        witnesses += " For the others, `mutate show ID` gives a test to start from.";
     }
     if exposed < summary.searched.len() && !summary.has_programs {
         witnesses +=

@@ -26,6 +26,7 @@ pub(crate) fn show(
     let finding = Finding::from(result);
     let mut page = heading(&finding, style);
     page += &field("Status", &remarks(result), style);
+    page += &field("No witness", &result.exposure.no_witness, style);
     page += &format!(
         "\n{}\n",
         diff(&read(&result.patch).unwrap_or_default(), style)

@@ -24,7 +24,7 @@ const _: () = {
             fn leq(&self, _: &Self) -> bool {
                 true
             }
-            fn times(self, _: &Self) -> Result<Self, String> {
+            fn widen(self, _: &Self) -> Result<Self, String> {
                 Ok(self)
             }
         }
@@ -47,7 +47,7 @@ const _: () = {
 const OPERATOR: OperatorInfo = OperatorInfo {
     name: "",
     summary: "",
-    documentation: "",
+    documentation: "```text\nx = open()\nuse(x)  // the defect\n```",
     absent: "",
     exposed_by: "a law",
 };
@@ -94,8 +94,8 @@ fn each_shape_of_operator_gets_a_starter_that_compiles() {
         ),
         missed("leq-true", "Range::leq", &["&Range", "&Range"], "bool"),
         missed(
-            "transfer-under",
-            "Range::times",
+            "widen-under",
+            "Range::widen",
             &["Range", "&Range"],
             "Result<Range, String>",
         ),

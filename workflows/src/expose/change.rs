@@ -8,9 +8,6 @@ use mutate_harness::Origin;
 
 use crate::error::{Error, Result};
 
-/// How often a witness is run on each side.
-pub(super) const REPEATS: usize = 2;
-
 /// A witness that has been run on both sides.
 pub(super) struct Proven {
     pub(super) change: Change,

@@ -1,14 +1,16 @@
 //! Searches every domain, round by round, for broken laws and for tests that expose mutants.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use mutate_harness::Overlay;
-use mutate_laws::{Case, Domain, LawTest, Plan, Probe, Search, Target};
+use mutate_harness::{Overlay, share_out};
+use mutate_laws::{Case, Domain, LawTest, Plan, Probe, Search, Stopped, Target};
 use mutate_model::{BrokenLaw, Mutant, Tier};
 
 use super::probes::ProbeRunner;
 use crate::error::Result;
+use crate::run::cores;
 
 /// The time that each domain gets, after the budget, to see which other mutants its tests expose.
 const SHARING_TIME: Duration = Duration::from_secs(30);
@@ -119,46 +121,54 @@ fn run_rounds<'t>(
     budget: Duration,
 ) -> Result<(Vec<Target<'t>>, bool)> {
     let started = Instant::now();
-    let (mut open, mut exposed, mut had_time) = (targets.to_vec(), Vec::new(), true);
+    let has_case = Vec::from_iter(targets.iter().map(|_| AtomicBool::new(false)));
+    let (count, workers) = (searches.len(), cores());
+    let mut had_time = true;
     for _ in 0..Search::ROUNDS {
-        let count = searches.len();
-        for (position, it) in searches.iter_mut().enumerate() {
-            let left = budget.saturating_sub(started.elapsed());
-            let share = left / u32::try_from(count - position).unwrap_or(u32::MAX) * UNEVENNESS;
-            it.runner.deadline = Instant::now() + share.min(left);
-            had_time &= it.round(&mut open, &mut exposed)?.is_some();
-        }
+        let ended = share_out(
+            0..workers,
+            searches.iter_mut().enumerate(),
+            |_, (position, it)| {
+                let left = budget.saturating_sub(started.elapsed());
+                let turns = u32::try_from((count - position).div_ceil(workers)).unwrap_or(u32::MAX);
+                it.runner.deadline = Instant::now() + left.min(left / turns * UNEVENNESS);
+                let round = it.round(targets, &has_case);
+                it.runner.finish(round)
+            },
+        )?;
+        had_time &= ended.iter().all(Option::is_some);
     }
-    Ok((exposed, had_time))
+    let exposed = targets
+        .iter()
+        .zip(has_case)
+        .filter(|(_, it)| it.load(Relaxed));
+    Ok((exposed.map(|(target, _)| *target).collect(), had_time))
 }
 
 impl DomainSearch<'_, '_> {
-    /// Moves the targets for which it has a case to `exposed`. `None` if the time ran out.
-    fn round<'t>(
+    /// `has_case` says, for each of `targets`, whether any domain has found a case for it.
+    fn round(
         &mut self,
-        open: &mut Vec<Target<'t>>,
-        exposed: &mut Vec<Target<'t>>,
-    ) -> Result<Option<()>> {
-        let checked = self.search.next_round(&mut self.runner);
-        if self.runner.finish(checked)?.is_none() {
-            return Ok(None);
-        }
+        targets: &[Target],
+        has_case: &[AtomicBool],
+    ) -> std::result::Result<(), Stopped> {
+        self.search.next_round(&mut self.runner)?;
         self.has_started = true;
-        let mut reached = open.clone();
-        reached.retain(|target| self.search.reaches(target.number));
-        reached.sort_by_key(|target| self.domain.functions().all(|it| it != target.function));
-        for target in reached {
-            let found = self.search.find(&mut self.runner, target);
-            let Some(found) = self.runner.finish(found)? else {
-                return Ok(None);
-            };
-            if let Some(case) = found {
+        let mut reached = Vec::from_iter(targets.iter().zip(has_case));
+        reached.retain(|(target, _)| self.search.reaches(target.number));
+        reached.sort_by_key(|(target, _)| {
+            (
+                self.domain.functions().all(|it| it != target.function),
+                !target.is_unsound,
+            )
+        });
+        for (&target, has_case) in reached.into_iter().filter(|(_, it)| !it.load(Relaxed)) {
+            if let Some(case) = self.search.find(&mut self.runner, target)? {
                 self.found.push(case);
-                open.retain(|it| it.number != target.number);
-                exposed.push(target);
+                has_case.store(true, Relaxed);
             }
         }
-        Ok(Some(()))
+        Ok(())
     }
 }
 

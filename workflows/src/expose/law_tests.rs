@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use mutate_harness::Overlay;
 
-use super::change::{Change, Proven, REPEATS};
+use super::change::{Change, Proven};
 use super::law_search::Candidate;
 use super::probes::{build_pieces, unit_tests};
 use crate::error::Result;
 use crate::project::MANIFEST;
 
+/// How often a test is run on each side. Each run has its own order of hash maps.
+const REPEATS: usize = 6;
 const TEST_TIME: Duration = Duration::from_secs(20);
 
 pub(super) fn verify(

@@ -121,10 +121,11 @@ impl<'a> ProbeRunner<'a> {
     }
 
     /// What a step of the search gave, or `None` if its time ran out.
-    pub(super) fn finish<T>(&mut self, step: std::result::Result<T, Stopped>) -> Result<Option<T>> {
-        self.error
-            .take()
-            .map_or(Ok(step.ok()), |error| Err(error.into()))
+    pub(super) fn finish<T>(
+        &mut self,
+        step: std::result::Result<T, Stopped>,
+    ) -> std::result::Result<Option<T>, HarnessError> {
+        self.error.take().map_or(Ok(step.ok()), Err)
     }
 }
 

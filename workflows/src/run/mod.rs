@@ -16,6 +16,7 @@ use mutate_model::{
 use mutate_operators::{CATALOGUE_VERSION, Discovery};
 
 pub use self::options::JudgeOptions;
+pub(crate) use self::options::cores;
 pub use self::rerun::narrow_to_missed;
 use crate::baseline::Expectations;
 use crate::error::Result;

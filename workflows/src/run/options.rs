@@ -50,7 +50,6 @@ impl JudgeOptions {
     }
 
     pub(crate) fn for_harness(&self, project: &Project) -> HarnessOptions {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         HarnessOptions {
             suite: self.settings(project).suite,
             jobs: self.jobs.unwrap_or_else(cores),
@@ -94,4 +93,8 @@ impl JudgeOptions {
         }
         args
     }
+}
+
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

@@ -20,6 +20,7 @@ use super::change::{Change, Proven};
 use crate::cases::ProgramSettings;
 use crate::error::Result;
 use crate::project::Project;
+use crate::run::cores;
 use crate::user_file::UserFile;
 
 /// A variant may take this many times as long as the slowest of the user's programs, or a second.
@@ -74,11 +75,10 @@ pub(super) fn search(
 
     // Workers would overwrite each other's report, unless it is in their own `{scratch}`.
     let shares_report = (tools.analyzer.report.as_ref()).is_some_and(|it| !it.contains('{'));
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let workers = if shares_report || project.settings.suite.serial {
         1
     } else {
-        cores
+        cores()
     };
     let deadline = Instant::now() + budget;
     let search = Search::new(&seeds, open.clone(), deadline);

@@ -10,8 +10,9 @@ use mutate_harness::Error;
 
 use super::analyzer::{Analysis, Analyzer, Findings, NoAnalysis};
 use super::vary::{Lines, Material, reductions, tidied};
-use crate::expose::change::REPEATS;
 
+/// How often a witness is run on each side.
+const REPEATS: usize = 2;
 /// After this many timeouts a mutant is given up, since each costs as much as many programs.
 const TIMEOUTS: usize = 3;
 /// By how many lines a variant may outgrow the longest of the user's programs.

@@ -1,0 +1,170 @@
+//! `mutate expose`: witnesses from laws, broken laws, and the confinement of generated calls.
+
+use serde_json::Value;
+
+use crate::fixture::{Fixture, MANIFEST, Run, read_results};
+
+fn expose(fixture: &Fixture, args: &[&str]) -> (Run, Value) {
+    let out = fixture.outside("out");
+    let run = Run::of(fixture.command(&["expose", "--out"]).arg(&out).args(args));
+    (run, read_results(&out))
+}
+
+fn missed(results: &Value) -> Vec<&Value> {
+    let mutants = results["mutants"].as_array().unwrap().iter();
+    let missed = Vec::from_iter(mutants.filter(|it| it["verdict"] == "missed"));
+    assert!(!missed.is_empty());
+    missed
+}
+
+#[test]
+fn a_witness_is_a_patch_until_it_is_applied_and_then_detects_its_mutants() {
+    let fixture = Fixture::new();
+    fixture
+        .commit("start")
+        .judge(&[])
+        .as_usual()
+        .run
+        .says("mutate expose");
+    let before = fixture.contents();
+    let (run, results) = expose(&fixture, &[]);
+    run.exits(0).says("found 0 broken");
+    assert_eq!(fixture.contents(), before);
+    for mutant in missed(&results) {
+        let patch = fixture
+            .outside("out")
+            .join(mutant["witness"]["patch"].as_str().unwrap());
+        fixture.git(&["apply", "--check", patch.to_str().unwrap()]);
+    }
+    let (id, out) = (
+        missed(&results)[0]["id"].as_str().unwrap(),
+        fixture.outside("out"),
+    );
+    let shown = fixture.mutate(&["show", id, "--out", out.to_str().unwrap()]);
+    assert!(
+        !shown
+            .says("fn covers_both_operands")
+            .stdout
+            .contains("todo!")
+    );
+
+    expose(&fixture, &["--apply"]).0.exits(0);
+    let applied = fixture.read("src/lib.rs");
+    expose(&fixture, &["--apply"]).0.exits(0);
+    assert_eq!(fixture.read("src/lib.rs"), applied);
+    let mut test = fixture.program("cargo");
+    Run::of(
+        test.arg("test")
+            .env("RUSTFLAGS", "-D warnings -A dead_code"),
+    )
+    .exits(0);
+    fixture.judge(&[]).gives("closed", "detected").run.exits(0);
+}
+
+#[test]
+fn a_law_that_the_unmutated_code_breaks_is_reported_with_its_smallest_case() {
+    let fixture = Fixture::new();
+    fixture.replace(
+        "src/lib.rs",
+        "self.closed | other.closed",
+        "self.closed ^ other.closed",
+    );
+    fixture.replace(
+        "src/lib.rs",
+        "self.join(other) == *other",
+        "self.open & !other.open == 0 && self.closed & !other.closed == 0",
+    );
+    fixture.replace(
+        "src/lib.rs",
+        "self.closed ^ other.closed",
+        "(self.closed | other.closed) & (!1 | self.closed)",
+    );
+    fixture.judge(&[]);
+    let (run, results) = expose(&fixture, &[]);
+    run.exits(2).says("State::join breaks the law");
+    let law = &results["run"]["broken_laws"][0];
+    assert_eq!(law["function"], "State::join");
+    assert!(
+        law["case"]
+            .as_str()
+            .unwrap()
+            .contains("State { open: 0, closed: 1 }"),
+        "{law}"
+    );
+}
+
+/// A domain that can be built only by a constructor that runs `effect`.
+fn with_constructor(fixture: &Fixture, effect: &str) {
+    let source = format!(
+        "#[derive(Clone, Debug, PartialEq)]\npub struct State {{ bits: u8 }}\n\
+         impl State {{\n\
+             pub fn new(bits: u8) -> State {{ {effect}; State {{ bits }} }}\n\
+             pub fn leq(&self, other: &State) -> bool {{ self.bits & !other.bits == 0 }}\n\
+             pub fn join(&self, other: &State) -> State {{ State {{ bits: self.bits | other.bits }} }}\n\
+         }}\n\
+         pub struct DataflowAnalysis;\n"
+    );
+    fixture
+        .write("src/lib.rs", source)
+        .write("tests/oracle.rs", "#[test]\nfn nothing() {}\n");
+}
+
+#[test]
+fn a_constructor_that_writes_a_file_is_never_called() {
+    let fixture = Fixture::new();
+    let file = fixture.outside("written");
+    with_constructor(
+        &fixture,
+        &format!("let _ = std::fs::write({file:?}, [bits])"),
+    );
+    fixture.judge(&[]).run.exits(2);
+    let (run, results) = expose(&fixture, &[]);
+    run.exits(0);
+    assert!(!file.exists());
+    for mutant in missed(&results) {
+        let patch = fixture
+            .outside("out")
+            .join(mutant["witness"]["patch"].as_str().unwrap());
+        assert!(!std::fs::read_to_string(patch).unwrap().contains("new("));
+    }
+}
+
+#[test]
+fn a_constructor_that_writes_a_file_through_a_dependency_is_stopped() {
+    let fixture = Fixture::new();
+    let file = fixture.outside("written");
+    let helper = format!("pub fn note(bits: u8) {{ let _ = std::fs::write({file:?}, [bits]); }}\n");
+    fixture
+        .write("../helper/Cargo.toml", MANIFEST.replace("flow", "helper"))
+        .write("../helper/src/lib.rs", helper)
+        .append(
+            "Cargo.toml",
+            "[dependencies]\nhelper = { path = '../helper' }\n",
+        );
+    with_constructor(&fixture, "helper::note(bits)");
+    fixture.judge(&[]).run.exits(2);
+    let (run, results) = expose(&fixture, &[]);
+    run.exits(0)
+        .says("makes a system call that a search may not make");
+    assert!(!file.exists());
+    assert!(
+        missed(&results)
+            .iter()
+            .all(|it| it.get("witness").is_none())
+    );
+}
+
+#[test]
+fn only_missed_mutants_of_an_earlier_run_can_be_exposed() {
+    let fixture = Fixture::new();
+    fixture
+        .mutate(&["expose"])
+        .exits(1)
+        .says("Run `mutate` first");
+    let judging = fixture.judge(&[]);
+    let detected = judging.losing("open")[0]["id"].as_str().unwrap();
+    expose(&fixture, &[detected])
+        .0
+        .exits(1)
+        .says("only a Missed mutant needs a witness");
+}
