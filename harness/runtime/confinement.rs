@@ -39,7 +39,11 @@ pub fn enter() -> String {
     // SAFETY: these are the arguments that prctl(2) documents, and the kernel copies the program.
     let installed = unsafe {
         prctl(PR_SET_NO_NEW_PRIVS, yes, unused, unused, unused) == 0
-            && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program as *const Program) == 0
+            && prctl(
+                PR_SET_SECCOMP,
+                SECCOMP_MODE_FILTER,
+                &program as *const Program,
+            ) == 0
     };
     if !installed {
         let cause = std::io::Error::last_os_error();
@@ -51,5 +55,11 @@ pub fn enter() -> String {
 /// Ends the process unless this is called again within a fraction of a second of CPU time.
 pub fn restart_timer() {
     // SAFETY: an `itimerval` is these four words, the last two being the time left.
-    unsafe { setitimer(ITIMER_PROF, &[0, 0, 0, STEP_MICROSECONDS], std::ptr::null_mut()) };
+    unsafe {
+        setitimer(
+            ITIMER_PROF,
+            &[0, 0, 0, STEP_MICROSECONDS],
+            std::ptr::null_mut(),
+        )
+    };
 }

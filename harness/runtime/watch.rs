@@ -76,7 +76,10 @@ fn record(function: usize, print: &dyn Fn(&mut dyn Write) -> fmt::Result) {
         _ => return,
     };
     let mut text = TextHash::default();
-    if spend(BYTES_PER_VALUE).and_then(|()| print(&mut text)).is_ok() {
+    if spend(BYTES_PER_VALUE)
+        .and_then(|()| print(&mut text))
+        .is_ok()
+    {
         let hash = mix(text.finish(), 1);
         let history = mix(HISTORY.with(Cell::get), hash);
         HISTORY.with(|it| it.set(history));
@@ -96,7 +99,9 @@ fn spend(bytes: usize) -> fmt::Result {
 }
 
 fn mix(hash: u64, word: u64) -> u64 {
-    let product = (hash ^ word).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let product = (hash ^ word)
+        .wrapping_add(1)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15);
     product ^ (product >> 29)
 }
 

@@ -13,7 +13,9 @@ use super::session::Session;
 use super::test::Test;
 use super::unmutated::{self, Unmutated};
 use crate::cache::Reuse;
-use crate::cargo::{Build, BuildFailure, CompileError, Doctests, seed_incremental_cache, seed_target};
+use crate::cargo::{
+    Build, BuildFailure, CompileError, Doctests, seed_incremental_cache, seed_target,
+};
 use crate::checkout::Worktree;
 use crate::error::{Error, Result};
 use crate::evidence::Evidence;

@@ -8,8 +8,8 @@ use heck::ToSnakeCase;
 use super::operators::Located;
 use super::signature::{Input, Signature};
 use crate::domain::{
-    Call, CallId, CallKind, Domain, EQUALS, Membership, Operator, Parameter, Passing, SUBJECT, Spelling,
-    Type, TypeId,
+    Call, CallId, CallKind, Domain, EQUALS, Membership, Operator, Parameter, Passing, SUBJECT,
+    Spelling, Type, TypeId,
 };
 use crate::effects::Effects;
 use crate::index::{Definition, Index, ModuleId, Namespace, Owner, Variant};
@@ -198,11 +198,20 @@ impl<'a> Builder<'a> {
 
     /// For a struct without `PartialEq`, all of whose fields have it.
     fn equality_of_fields(&self, subject: &Ty) -> Option<String> {
-        let [Variant { name: None, fields, .. }] = &self.index.items[subject.item()?].variants[..] else {
+        let [
+            Variant {
+                name: None, fields, ..
+            },
+        ] = &self.index.items[subject.item()?].variants[..]
+        else {
             return None;
         };
         let comparisons = fields.iter().enumerate().map(|(position, field)| {
-            let name = if field.name.is_empty() { &position.to_string() } else { &field.name };
+            let name = if field.name.is_empty() {
+                &position.to_string()
+            } else {
+                &field.name
+            };
             let can_compare = self.index.is_visible(field.visibility, self.host)
                 && self.index.implements(&field.ty, "PartialEq");
             can_compare.then(|| format!("$0.{name} == $1.{name}"))

@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::session::{Runner, Session, Stopped};
+use super::session::{Answer, Runner, Session, Stopped};
 use super::values::{INTEGERS, Pools};
 use crate::case::Fact;
-use crate::domain::{CallKind, Domain, Passing};
+use crate::domain::{CallKind, Domain, Passing, SUBJECT};
 use crate::input::Role;
 use crate::terms::TermId;
 
 /// How many values are combined in pairs to see which way an operator points.
 const SAMPLE: usize = 12;
+/// How many of a pool's first values each new one is compared with.
+const FIRST_VALUES: usize = 6;
 
 /// What is known of a domain's operators. Operators go by their positions.
 #[derive(Default)]
@@ -168,6 +170,37 @@ impl Lattice {
         }
         session.learn(runner, checks.iter().flat_map(|(_, facts)| facts))?;
         checks.retain(|(_, facts)| facts.iter().any(|it| session.unmutated.refute(it)));
+        Ok(checks.into_iter().map(|(value, _)| value).collect())
+    }
+
+    /// Those of `values` that have no text to tell them apart by, and that the order takes for a value
+    /// that they were made from or for one of the first, such as top. Most calls change nothing.
+    pub(super) fn repeated(
+        &self,
+        session: &mut Session,
+        pools: &Pools,
+        runner: &mut dyn Runner,
+        values: &[TermId],
+    ) -> Result<BTreeSet<TermId>, Stopped> {
+        let mut checks = Vec::new();
+        for &value in values {
+            if session.unmutated.of(value) != Answer::Value(None) {
+                continue;
+            }
+            let pool = pools.of(SUBJECT).iter();
+            let first = pool
+                .clone()
+                .take_while(|it| **it != value)
+                .take(FIRST_VALUES);
+            let sources = pool.filter(|it| session.terms[value].arguments.contains(it));
+            for other in BTreeSet::from_iter(first.chain(sources).copied()) {
+                let mut phrases = self.phrases(session, pools);
+                let both_ways = phrases.below(value, other).zip(phrases.below(other, value));
+                checks.extend(both_ways.map(|(up, down)| (value, [up, down])));
+            }
+        }
+        session.learn(runner, checks.iter().flat_map(|(_, facts)| facts))?;
+        checks.retain(|(_, facts)| session.unmutated.confirm(facts));
         Ok(checks.into_iter().map(|(value, _)| value).collect())
     }
 

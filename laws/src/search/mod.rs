@@ -149,6 +149,8 @@ impl<'a> Search<'a> {
         let new = self.pools.grow(&mut self.session, runner)?;
         let ill_formed = (self.lattice).ill_formed(&mut self.session, &self.pools, runner, &new)?;
         self.pools.remove_values(&ill_formed);
+        let repeated = (self.lattice).repeated(&mut self.session, &self.pools, runner, &new)?;
+        self.pools.remove_values(&repeated);
         Ok(())
     }
 

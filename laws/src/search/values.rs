@@ -75,7 +75,9 @@ impl Pools {
             let mut kept = 0;
             for term in tries {
                 let ty = session.domain.calls[session.terms[term].call].output;
-                let is_new = kept < KEPT
+                // A value of the domain that has no text is compared later, and mostly dropped.
+                let is_unseen = ty == SUBJECT && session.unmutated.of(term) == Answer::Value(None);
+                let is_new = (kept < KEPT || is_unseen)
                     && match session.unmutated.of(term) {
                         Answer::Value(Some(hash)) => self.hashes.insert((ty, hash)),
                         Answer::Value(None) | Answer::Truth(_) => true,

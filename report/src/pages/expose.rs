@@ -23,7 +23,11 @@ pub fn expose_page(
     for result in searched {
         let (witness, reason) = (&result.exposure.witness, &result.exposure.no_witness);
         let mutants = match witness {
-            Some(it) => &mut (by_patch.entry((&it.file, &it.patch))).or_insert((it, Vec::new())).1,
+            Some(it) => {
+                &mut (by_patch.entry((&it.file, &it.patch)))
+                    .or_insert((it, Vec::new()))
+                    .1
+            }
             None => (by_reason.entry(reason.as_deref().unwrap_or_default())).or_default(),
         };
         mutants.push(result);
@@ -74,7 +78,12 @@ fn rows(mut mutants: Vec<&MutantResult>) -> Vec<String> {
 }
 
 fn broken_law(law: &BrokenLaw) -> Note {
-    let BrokenLaw { function, file, line, .. } = law;
+    let BrokenLaw {
+        function,
+        file,
+        line,
+        ..
+    } = law;
     Note {
         subject: format!("{file}:{line} {function} breaks the law that {}", law.law),
         sentences: law.case.lines().map(str::to_owned).collect(),
