@@ -13,6 +13,7 @@ use super::schedule::batches;
 use super::session::Session;
 use super::shared_build::Builder;
 use super::test::{Suite, Test};
+use crate::cargo::Doctests;
 use crate::checkout::Worktree;
 use crate::error::Result;
 use crate::instrument::Arm;
@@ -21,20 +22,14 @@ use crate::suite::{Hits, WatchRecord};
 
 /// The Missed mutants of one function.
 struct Function<'a> {
+    /// Its watch goes by the first of its sites.
+    number: usize,
     sites: Vec<usize>,
     /// Absent where the function cannot be wrapped, which leaves only its branches to compare.
     watch: Option<&'a Watch>,
 }
 
-impl Function<'_> {
-    /// A watch goes by the first of its function's sites.
-    fn number(&self) -> usize {
-        self.sites[0]
-    }
-}
-
 /// What one run showed of a function.
-#[derive(PartialEq, Eq)]
 struct Trace {
     values: WatchRecord,
     hits: Hits,
@@ -51,43 +46,89 @@ pub(super) fn measure(
     if functions.is_empty() || !session.has_time_left() {
         return Ok(());
     }
-    let arm = |function: &Function| Arm::watching(function.number(), function.watch?);
+    let arm = |function: &Function| Arm::watching(function.number, function.watch?);
     let watches = functions.iter().filter_map(arm).collect();
-    let (programs, watched) = builder.build_with_watches(worktree, watches, build_limit)?;
-    for function in functions
-        .iter_mut()
-        .filter(|it| !watched.contains(&it.number()))
-    {
-        function.watch = None;
+    let Some((build, watched)) = builder.build_with_watches(worktree, watches, build_limit)? else {
+        return Ok(());
+    };
+    for function in &mut functions {
+        function
+            .watch
+            .take_if(|_| !watched.contains(&function.number));
     }
     let executor = TestExecutor {
         session,
         suite,
         worktree,
-        programs: &programs,
+        programs: &build.programs,
         shared_build: None,
         restore_after_each: suite.writes_into_tree,
     };
-    let workers = if suite.serial {
+    let mut found = compare_all(&executor, &functions)?;
+
+    // Doctests must be compiled again, so they run only where they alone can make a mutant `unchanged`.
+    let doctests = Vec::from_iter(
+        suite
+            .tests
+            .iter()
+            .filter(|it| !it.is_built_in(&build.programs)),
+    );
+    for function in &mut functions {
+        function.sites.retain(|site| {
+            found.get(site) == Some(&Infection::Unchanged)
+                && doctests.iter().any(|test| test.hits.contains_key(site))
+        });
+    }
+    functions.retain(|function| !function.sites.is_empty());
+    if !functions.is_empty() {
+        let idle = session.idle_switch_file()?;
+        let compiled =
+            Doctests::compile(&session.cargo, &build.rustdocs, &idle, Some(build_limit))?;
+        let programs = &compiled.programs;
+        let mut in_doctests = compare_all(
+            &TestExecutor {
+                programs,
+                ..executor
+            },
+            &functions,
+        )?;
+        for &site in functions.iter().flat_map(|function| &function.sites) {
+            let is_lost =
+                |test: &&Test| test.hits.contains_key(&site) && !test.is_built_in(programs);
+            let infection = in_doctests
+                .remove(&site)
+                .filter(|_| !doctests.iter().any(is_lost));
+            found.insert(site, infection.unwrap_or(Infection::Unknown));
+        }
+    }
+    (found.into_iter())
+        .try_for_each(|(site, it)| session.store.save_infection(session.mutant(site), it))
+}
+
+/// What the executor's programs show of each mutant, as far as the time goes.
+fn compare_all(
+    executor: &TestExecutor,
+    functions: &[Function],
+) -> Result<BTreeMap<usize, Infection>> {
+    let session = executor.session;
+    let workers = if executor.suite.serial {
         1
     } else {
         session.options.jobs
     };
     let in_time = functions.iter().take_while(|_| session.has_time_left());
-    share_out(0..workers, in_time, |_, function| {
+    let found = share_out(0..workers, in_time, |_, function| {
         let mut comparison = Comparison {
-            executor: &executor,
+            executor,
             function,
             unmutated: BTreeMap::new(),
         };
-        function.sites.iter().try_for_each(|&site| {
-            let infection = comparison.infection(site)?;
-            session
-                .store
-                .save_infection(session.mutant(site), infection)
-        })
-    })
-    .map(drop)
+        let sites = function.sites.iter();
+        sites
+            .map(|&site| Ok((site, comparison.infection(site)?)))
+            .collect::<Result<Vec<_>>>()
+    })?;
+    Ok(found.into_iter().flatten().collect())
 }
 
 fn functions<'a>(session: &Session<'a>) -> Vec<Function<'a>> {
@@ -100,7 +141,11 @@ fn functions<'a>(session: &Session<'a>) -> Vec<Function<'a>> {
             let function = functions.entry((&mutant.file, watch.body.start));
             let (sites, watch) = (Vec::new(), Some(watch).filter(|it| it.can_wrap));
             function
-                .or_insert(Function { sites, watch })
+                .or_insert(Function {
+                    number: site,
+                    sites,
+                    watch,
+                })
                 .sites
                 .push(site);
         }
@@ -118,12 +163,12 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     fn infection(&mut self, site: usize) -> Result<Infection> {
         let executor = self.executor;
-        let reaching = (executor.suite.tests.iter()).filter(|it| it.hits.contains_key(&site));
-        // Doctests are not compiled again.
-        let (built, others): (Vec<&Test>, Vec<&Test>) =
-            reaching.partition(|test| test.is_built_in(executor.programs));
-        let mut is_known = others.is_empty();
-        for batch in batches(executor.session.mutant(site), built) {
+        let reaching =
+            executor.suite.tests.iter().filter(|test| {
+                test.hits.contains_key(&site) && test.is_built_in(executor.programs)
+            });
+        let mut is_known = true;
+        for batch in batches(executor.session.mutant(site), reaching.collect()) {
             match self.in_batch(site, &batch)? {
                 Infection::Changed => return Ok(Infection::Changed),
                 Infection::Unchanged => {}
@@ -146,35 +191,49 @@ impl Comparison<'_> {
         if traces.is_empty() {
             traces.push(self.trace(batch, None)?);
         }
-        let compare = |unmutated: &Option<Trace>| match unmutated {
-            Some(unmutated) => self.compare(site, unmutated, &mutated),
-            None => Infection::Unknown,
-        };
-        let mut infection = compare(&traces[0]);
-        // A difference may be an address or a time, which differs with no mutant too.
-        if infection == Infection::Changed && traces.len() < 2 {
+        // A difference may come of chance, an address or the time, and then shows with no mutant too.
+        let may_differ = traces[0].as_ref().is_some_and(|first| {
+            first.values != mutated.values || self.takes_other_branch(site, first, &mutated)
+        });
+        if may_differ && traces.len() < 2 {
             traces.push(self.trace(batch, None)?);
         }
-        if infection == Infection::Changed && traces[0] != traces[1] {
-            infection = Infection::Unknown;
-        }
+        let infection = match (traces.first(), traces.last()) {
+            (Some(Some(first)), Some(Some(second))) => {
+                self.compare(site, [first, second], &mutated)
+            }
+            _ => Infection::Unknown,
+        };
         self.unmutated.insert(key, traces);
         Ok(infection)
     }
 
-    fn compare(&self, site: usize, unmutated: &Trace, mutated: &Trace) -> Infection {
-        let sees_all = self.function.watch.is_some_and(|watch| watch.is_complete)
-            && unmutated.values.unseen == 0;
-        let differs = |other| unmutated.hits.get(other) != mutated.hits.get(other);
-        if unmutated.values.unordered != mutated.values.unordered {
-            Infection::Changed
-        } else if sees_all && unmutated.values == mutated.values {
+    fn compare(&self, site: usize, [first, second]: [&Trace; 2], mutated: &Trace) -> Infection {
+        let is_complete = self.function.watch.is_some_and(|watch| watch.is_complete);
+        let values_repeat = first.values.unordered == second.values.unordered;
+        let order_repeats = first.values == second.values;
+        if first.values.unordered != mutated.values.unordered {
+            if values_repeat {
+                Infection::Changed
+            } else {
+                Infection::Unknown
+            }
+        } else if is_complete
+            && mutated.values.unseen == 0
+            && (first.values == mutated.values || values_repeat && !order_repeats)
+        {
             Infection::Unchanged
-        } else if self.sites_outside(site).iter().any(differs) {
+        } else if self.takes_other_branch(site, first, mutated)
+            && !self.takes_other_branch(site, first, second)
+        {
             Infection::Changed
         } else {
             Infection::Unknown
         }
+    }
+
+    fn takes_other_branch(&self, site: usize, one: &Trace, other: &Trace) -> bool {
+        (self.sites_outside(site).iter()).any(|it| one.hits.get(it) != other.hits.get(it))
     }
 
     /// The sites in the same function that the mutant's switch does not hold. If one of them runs
@@ -195,7 +254,7 @@ impl Comparison<'_> {
 
     /// `None` if a test did not pass.
     fn trace(&self, batch: &[&Test], site: Option<usize>) -> Result<Option<Trace>> {
-        let ran = (self.executor).run_watched(batch, site, self.function.number())?;
+        let ran = (self.executor).run_watched(batch, site, self.function.number)?;
         Ok(ran.passed().then_some(Trace {
             values: ran.watched,
             hits: ran.hits,

@@ -175,13 +175,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Builds the same switches inside `watches`, and leaves out those that do not compile. Returns the
-    /// test binaries, of which there are none if that does not help, and the watches that they hold.
+    /// build and the watches that it holds, or nothing if that does not help.
     pub(super) fn build_with_watches(
         &mut self,
         worktree: &mut Worktree,
         watches: Vec<Arm>,
         limit: Duration,
-    ) -> Result<(Programs, BTreeSet<usize>)> {
+    ) -> Result<Option<(Build, BTreeSet<usize>)>> {
         self.watches = watches.into_iter().map(|it| (it.site(), it)).collect();
         match self.session.cargo.add_library(Library::Watch) {
             Err(Error::Tool(why)) => {
@@ -195,7 +195,7 @@ impl<'a> Builder<'a> {
         loop {
             let Attempt { files, built } = self.attempt(worktree, limit)?;
             let errors = match built {
-                Ok(build) => return Ok((build.programs, self.watches.keys().copied().collect())),
+                Ok(build) => return Ok(Some((build, self.watches.keys().copied().collect()))),
                 Err(BuildFailure::Rejected(errors)) => errors,
                 Err(_) => Vec::new(),
             };
@@ -208,7 +208,7 @@ impl<'a> Builder<'a> {
                 }
             }
             if self.watches.len() == count {
-                return Ok(Default::default());
+                return Ok(None);
             }
         }
     }
