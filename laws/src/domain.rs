@@ -68,6 +68,7 @@ pub(crate) struct Type {
     /// What a variable of this type is called.
     pub(crate) variable: String,
     pub(crate) is_domain: bool,
+    pub(crate) is_collection: bool,
     pub(crate) is_clone: bool,
     pub(crate) is_copy: bool,
     pub(crate) is_debug: bool,

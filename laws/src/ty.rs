@@ -62,6 +62,12 @@ impl Ty {
         matches!(self, Self::Foreign(name, _) if INTEGERS.contains(&name.as_str()))
     }
 
+    /// Whether it is or holds a vector or a map.
+    pub(crate) fn is_collection(&self) -> bool {
+        let mut names = self.walk().into_iter().filter_map(Self::foreign_name);
+        names.any(|name| name.contains("Vec") || name.ends_with("Map"))
+    }
+
     /// The type without its outer reference.
     pub(crate) fn referent(&self) -> &Self {
         match self {

@@ -64,21 +64,10 @@ fn a_witness_is_a_patch_until_it_is_applied_and_then_detects_its_mutants() {
 #[test]
 fn a_law_that_the_unmutated_code_breaks_is_reported_with_its_smallest_case() {
     let fixture = Fixture::new();
-    fixture.replace(
-        "src/lib.rs",
-        "self.closed | other.closed",
-        "self.closed ^ other.closed",
-    );
-    fixture.replace(
-        "src/lib.rs",
-        "self.join(other) == *other",
-        "self.open & !other.open == 0 && self.closed & !other.closed == 0",
-    );
-    fixture.replace(
-        "src/lib.rs",
-        "self.closed ^ other.closed",
-        "(self.closed | other.closed) & (!1 | self.closed)",
-    );
+    let order = "self.open & !other.open == 0 && self.closed & !other.closed == 0";
+    fixture
+        .replace("src/lib.rs", "self.join(other) == *other", order)
+        .replace("src/lib.rs", "| other.closed", "| other.closed & !1");
     fixture.judge(&[]);
     let (run, results) = expose(&fixture, &[]);
     run.exits(2).says("State::join breaks the law");
@@ -167,4 +156,70 @@ fn only_missed_mutants_of_an_earlier_run_can_be_exposed() {
         .0
         .exits(1)
         .says("only a Missed mutant needs a witness");
+}
+
+/// Private and generic, with no `Debug`, and no `PartialEq` of its own.
+const ENVIRONMENT: &str = "\
+use std::collections::BTreeMap;
+
+pub(crate) trait Lattice: Clone {
+    fn leq(&self, other: &Self) -> bool;
+    fn join(&self, other: &Self) -> Self;
+}
+
+#[derive(Clone)]
+pub(crate) struct Range { low: i32, high: i32 }
+
+impl Range {
+    pub(crate) fn new(low: i32, high: i32) -> Self {
+        assert!(low <= high);
+        Range { low, high }
+    }
+}
+
+impl Lattice for Range {
+    fn leq(&self, other: &Self) -> bool { other.low <= self.low && self.high <= other.high }
+    fn join(&self, other: &Self) -> Self {
+        Range { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+}
+
+#[derive(Clone)]
+struct Environment<V>(BTreeMap<u8, V>);
+
+impl<V: Lattice> Environment<V> {
+    fn bottom() -> Self { Environment(BTreeMap::new()) }
+    fn set(&mut self, name: u8, value: V) { self.0.insert(name, value); }
+    fn leq(&self, other: &Self) -> bool {
+        self.0.iter().all(|(name, value)| other.0.get(name).is_some_and(|it| value.leq(it)))
+    }
+    fn join_with(&mut self, other: &Self) {
+        for (name, value) in &other.0 {
+            let joined = self.0.get(name).map_or(value.clone(), |it| it.join(value));
+            self.0.insert(*name, joined);
+        }
+    }
+}
+";
+
+#[test]
+fn private_generic_domains_get_witnesses_that_detect_every_named_mutant() {
+    let fixture = Fixture::with_tests("#[test]\nfn nothing() {}\n");
+    fixture
+        .append("src/lib.rs", "mod environment;\n")
+        .write("src/environment.rs", ENVIRONMENT);
+    let choice = ["--operator", "leq-true", "-f", "environment.rs"];
+    let judging = fixture.judge(&choice);
+    let functions = Vec::from_iter(
+        missed(&judging.results)
+            .into_iter()
+            .map(|it| &it["function"]),
+    );
+    assert!(
+        functions
+            .iter()
+            .any(|it| *it == "environment::Environment::join_with")
+    );
+    expose(&fixture, &["--apply"]).0.exits(0);
+    fixture.judge(&choice).run.exits(0);
 }

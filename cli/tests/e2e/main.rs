@@ -7,6 +7,7 @@ mod commands;
 mod detection;
 mod evidence;
 mod expose;
+mod expose_programs;
 mod faults;
 mod fixture;
 mod history;

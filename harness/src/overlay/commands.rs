@@ -31,9 +31,11 @@ impl Overlay<'_> {
                 cargo.build_binaries(worktree, args, None)
             })?;
             self.binaries.extend(built.unwrap_or_default());
+            self.environment = self.cargo.environment(&self.worktree, &self.binaries)?;
             return Ok(None);
         }
         self.write(&[])?;
+        self.environment = self.cargo.environment(&self.worktree, &self.binaries)?;
         let (output, _) = self.run_command(words, directory, None, CommandLimits::default())?;
         Ok((output.status != Status::Exited(0)).then(|| output.tail(40)))
     }
@@ -47,7 +49,12 @@ impl Overlay<'_> {
         mutant: Option<usize>,
         limits: CommandLimits,
     ) -> Result<(Output, BTreeMap<usize, u64>)> {
-        let mut command = self.cargo.environment(&self.worktree, &self.binaries)?;
+        let mut command = self.environment.clone().running(words);
+        // A search of a changed `PATH` needs a fork, which costs more than most analyses.
+        let mut built = self.binaries.iter().map(|it| it.join(&command.words[0]));
+        if let Some(program) = built.find(|it| it.is_file() && !words[0].contains('/')) {
+            command.words[0] = program.into();
+        }
         directory.clone_into(&mut command.dir);
         let limits = Limits {
             time: limits.time,
@@ -60,7 +67,7 @@ impl Overlay<'_> {
             stdout,
             stderr,
         };
-        let (finished, hits) = match self.run(command.running(words), mutant, limits) {
+        let (finished, hits) = match self.run(command, mutant, limits) {
             Err(
                 cause @ Error::Io {
                     action: "start", ..

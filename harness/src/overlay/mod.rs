@@ -36,6 +36,8 @@ pub struct Overlay<'a> {
     executables: BTreeMap<UnitTests, PathBuf>,
     /// The directories of the binaries that were built for the user's commands.
     binaries: Vec<PathBuf>,
+    /// What those commands start from. Making it writes files, so it is made once for each build.
+    environment: Invocation,
 }
 
 /// Text for the end of a file, which is named from the workspace root.
@@ -88,6 +90,7 @@ impl<'a> Overlay<'a> {
         let mut worktree = Worktree::check_out(&harness.snapshot, &directory)?;
         cargo.run_prepare(harness.prepare(), &mut worktree)?;
         let mut overlay = Self {
+            environment: cargo.environment(&worktree, &[])?,
             harness,
             cargo,
             worktree,

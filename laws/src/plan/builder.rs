@@ -457,6 +457,7 @@ impl<'a> Builder<'a> {
             text: self.text(ty).unwrap_or_default(),
             variable: self.name(ty).to_snake_case(),
             is_domain: self.is_domain(ty),
+            is_collection: ty.is_collection(),
             is_clone: self.index.implements(ty, "Clone"),
             is_copy: self.index.implements(ty, "Copy"),
             is_debug: self.index.implements(ty, "Debug"),

@@ -202,7 +202,7 @@ impl Builder<'_> {
             let fields: Vec<Input> = variant.fields.iter().map(field).collect();
             let is_visible = |it: &Field| index.is_visible(it.visibility, self.host);
             let is_public = variant.fields.iter().all(|it| it.visibility.rank() == 2);
-            let has_invariant = !is_public || fields.iter().any(|it| is_collection(&it.ty));
+            let has_invariant = !is_public || fields.iter().any(|it| it.ty.is_collection());
             if variant.fields.iter().all(is_visible)
                 && fields.len() <= MOST_FIELDS
                 && fields.iter().all(|it| self.can_intern(&it.ty))
@@ -278,11 +278,6 @@ fn is_size(input: &Input) -> bool {
 
 fn is_sized_only(signature: &Signature) -> bool {
     signature.inputs.iter().all(is_size)
-}
-
-fn is_collection(ty: &Ty) -> bool {
-    let names = ty.walk().into_iter().filter_map(Ty::foreign_name);
-    (names.into_iter()).any(|name| name.contains("Vec") || name.ends_with("Map"))
 }
 
 /// The first of two neighbours of one type that is named as a lower bound, or not named at all.

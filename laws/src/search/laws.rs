@@ -1,7 +1,11 @@
 //! The laws of each role, as cases.
 
+use std::collections::BTreeSet;
+
 use super::lattice::Phrases;
+use super::session::Session;
 use crate::case::{Case, Fact, Inputs, Law};
+use crate::domain::{CallId, CallKind};
 use crate::input::Role;
 use crate::terms::TermId;
 
@@ -40,7 +44,53 @@ pub(super) fn cases(phrases: &mut Phrases, operator: usize, inputs: Inputs) -> V
     if inputs.context != 0 || laws.phrases.session.domain.operators[operator].is_indirect {
         cases.iter_mut().for_each(|case| case.is_bug_if = None);
     }
+    for case in cases.iter_mut().filter(|it| it.is_bug_if.is_some()) {
+        let collections = collections_in_literals(laws.phrases.session, case);
+        if may_break_invariant(laws.phrases.session, case, &collections) {
+            case.is_bug_if = None;
+        }
+    }
     cases
+}
+
+/// Each standard container that is given directly to a literal or a variant: the literal's call, the
+/// position, and the container's own call, which fixes its length.
+fn collections_in_literals(session: &Session, case: &Case) -> BTreeSet<(CallId, usize, CallId)> {
+    let Session { domain, terms, .. } = session;
+    let mut found = BTreeSet::new();
+    for part in terms
+        .closure(case.assertions().map(|it| it.term))
+        .into_iter()
+        .map(|it| &terms[it])
+    {
+        for (position, &argument) in part.arguments.iter().enumerate() {
+            let inner = &domain.calls[terms[argument].call];
+            let is_collection =
+                inner.kind == CallKind::Standard && domain.types[inner.output].is_collection;
+            if domain.calls[part.call].kind == CallKind::Unchecked && is_collection {
+                found.insert((part.call, position, terms[argument].call));
+            }
+        }
+    }
+    found
+}
+
+/// Vectors with an entry for each variable must have one length. And an entry of a map may mean the
+/// same as none, so that equal values compare unequal.
+fn may_break_invariant(
+    session: &Session,
+    case: &Case,
+    collections: &BTreeSet<(CallId, usize, CallId)>,
+) -> bool {
+    let domain = session.domain;
+    let is_vector = |call: CallId| {
+        domain.types[domain.calls[call].output]
+            .text
+            .starts_with("Vec::")
+    };
+    let mut pairs = collections.iter().zip(collections.iter().skip(1));
+    case.law == Law::AgreesWithJoin && !collections.is_empty()
+        || pairs.any(|(one, next)| (one.0, one.1) == (next.0, next.1) && is_vector(one.2))
 }
 
 struct Laws<'p, 'a, 'd> {

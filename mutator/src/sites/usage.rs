@@ -35,7 +35,8 @@ impl<'w> Node<'w> {
     /// Whether an assignment can go: its place would still hold a value without it.
     pub fn can_be_skipped(self) -> bool {
         self.child(0).is_some_and(|place| {
-            let declaration = place.binding().and_then(Node::parent);
+            let declaration =
+                (place.binding()).and_then(|it| it.ancestors().find(|outer| !outer.is_pattern()));
             let is_first_value =
                 declaration.is_some_and(|it| it.is(Kind::Let) && it.child(1).is_none());
             !is_first_value && !was_moved(place, self) && !place.is(Kind::Tuple)

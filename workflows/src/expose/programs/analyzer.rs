@@ -13,6 +13,7 @@ use crate::cases::{Tool, Tools};
 /// The line and the category of each finding.
 pub(super) type Findings = BTreeSet<(usize, String)>;
 
+#[derive(Clone)]
 pub(super) struct Analysis {
     pub(super) findings: Findings,
     /// How often the site of each mutant was run, for those that were.
@@ -73,6 +74,8 @@ impl Analyzer<'_> {
             .workspace()
             .join(original)
             .with_file_name(&name);
+        // To overwrite a file makes some file systems flush it.
+        let _ = fs::remove_file(&file);
         fs::write(&file, text_of(lines)).map_err(|source| Error::Io {
             action: "write",
             path: file.clone(),

@@ -175,7 +175,7 @@ fn reason(progress: &Progress, mutant: usize) -> String {
         format!("on {programs} programs it only gained findings")
     } else if progress.timeouts.contains_key(&mutant) && !progress.open.contains(&mutant) {
         "the analyzer keeps timing out under it".to_owned()
-    } else if progress.reached.contains(&mutant) {
+    } else if progress.tried.contains_key(&mutant) {
         format!("on {programs} programs it lost no finding")
     } else {
         format!("none of {programs} programs reaches it")

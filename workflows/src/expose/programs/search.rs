@@ -1,6 +1,6 @@
 //! Varies programs until the analyzer loses a finding under each mutant, and shrinks those programs.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
@@ -11,8 +11,8 @@ use mutate_harness::Error;
 use super::analyzer::{Analysis, Analyzer, Findings, NoAnalysis};
 use super::vary::{Lines, Material, reductions, tidied};
 
-/// How often a witness is run on each side.
-const REPEATS: usize = 2;
+/// A mutant is tried on one in this many programs with one finding, if their kind is not new to it.
+const ODDS: usize = 32;
 /// After this many timeouts a mutant is given up, since each costs as much as many programs.
 const TIMEOUTS: usize = 3;
 /// By how many lines a variant may outgrow the longest of the user's programs.
@@ -45,7 +45,6 @@ pub(super) struct Progress {
     /// The mutants that are still searched for.
     pub(super) open: BTreeSet<usize>,
     pub(super) found: Vec<Found>,
-    pub(super) reached: BTreeSet<usize>,
     pub(super) gained: BTreeSet<usize>,
     /// The mutants that lost a finding, whether or not they did so again.
     pub(super) lost: BTreeSet<usize>,
@@ -53,10 +52,14 @@ pub(super) struct Progress {
     pub(super) valid_programs: usize,
     /// The valid programs that are varied further.
     corpus: Vec<Program>,
-    tried: HashSet<Program>,
-    /// Each mutant with the order of magnitude of its hits, for every pair that has been seen.
-    features: BTreeSet<(usize, u32)>,
+    /// What the unmutated analyzer made of each program, if it is valid.
+    unmutated: HashMap<Program, Option<Analysis>>,
+    /// For each mutant, the kinds of program on which it has been tried.
+    pub(super) tried: BTreeMap<usize, BTreeSet<Kind>>,
 }
+
+/// The order of magnitude of a program's hits at one site, and of its number of findings.
+type Kind = (u32, Option<u32>);
 
 pub(super) struct Search<'a> {
     seeds: &'a [Seed],
@@ -104,18 +107,17 @@ impl<'a> Search<'a> {
             .unwrap_or(0);
         let mut rng = Rng::with_seed(analyzer.worker as u64);
         for position in 0..self.seeds.len() {
-            self.try_program(analyzer, seed(position), true)?;
+            self.try_program(analyzer, seed(position), &mut rng)?;
         }
         while self.goes_on() {
             mutate_harness::check_interrupt()?;
-            let parent = rng.choice(&self.progress().corpus).cloned();
-            let parent = parent.filter(|_| rng.u8(..8) > 0);
+            let parent = self.parent(&mut rng).filter(|_| rng.u8(..8) > 0);
             let mut program = parent.unwrap_or_else(|| seed(rng.usize(..self.seeds.len())));
             for _ in 0..=rng.usize(..MOST_EDITS).min(rng.usize(..MOST_EDITS)) {
                 program.lines = self.material.vary(&program.lines, &mut rng);
             }
             if program.lines.len() <= longest + GROWTH {
-                self.try_program(analyzer, program, rng.u8(..4) == 0)?;
+                self.try_program(analyzer, program, &mut rng)?;
             }
         }
         Ok(())
@@ -139,36 +141,61 @@ impl<'a> Search<'a> {
         Ok(analysed.ok())
     }
 
-    /// A program is kept if it runs a site in a new way, or else if `keep` says so.
-    fn try_program(&self, analyzer: &Analyzer, program: Program, keep: bool) -> Result<(), Error> {
-        if !self.progress().tried.insert(program.clone()) {
+    /// Of two programs, the one with more findings to lose.
+    fn parent(&self, rng: &mut Rng) -> Option<Program> {
+        let progress = self.progress();
+        let findings = |it: &&Program| progress.unmutated[*it].as_ref().map(|it| it.findings.len());
+        let two = [rng.choice(&progress.corpus)?, rng.choice(&progress.corpus)?];
+        two.into_iter().max_by_key(findings).cloned()
+    }
+
+    fn unmutated(&self, analyzer: &Analyzer, program: &Program) -> Result<Option<Analysis>, Error> {
+        if let Some(known) = self.progress().unmutated.get(program) {
+            return Ok(known.clone());
+        }
+        let analysis = self.analyse(analyzer, program, None)?;
+        (self.progress().unmutated).insert(program.clone(), analysis.clone());
+        Ok(analysis)
+    }
+
+    /// Making a program costs far less than trying every mutant on it. So a mutant is tried on a kind
+    /// of program that is new to it, and else by chance: the more findings, the likelier.
+    fn try_program(
+        &self,
+        analyzer: &Analyzer,
+        program: Program,
+        rng: &mut Rng,
+    ) -> Result<(), Error> {
+        if self.progress().unmutated.contains_key(&program) {
             return Ok(());
         }
-        let Some(original) = self.analyse(analyzer, &program, None)? else {
+        let Some(original) = self.unmutated(analyzer, &program)? else {
             return Ok(());
         };
+        let findings = original.findings.len();
         let mut progress = self.progress();
-        let known = progress.features.len();
-        (progress.features).extend(
-            original
-                .hits
-                .iter()
-                .map(|(site, hits)| (*site, hits.ilog2())),
-        );
-        progress.reached.extend(original.hits.keys());
         progress.valid_programs += 1;
-        let is_new = progress.features.len() > known;
-        if is_new || keep {
+        let (mut is_new, mut chosen) = (false, Vec::new());
+        for (&mutant, hits) in &original.hits {
+            let kind = (hits.ilog2(), findings.checked_ilog2());
+            let is_new_kind = progress.tried.entry(mutant).or_default().insert(kind);
+            let odds = ODDS
+                * if progress.gained.contains(&mutant) {
+                    3
+                } else {
+                    1
+                };
+            chosen.extend(
+                (is_new_kind || rng.usize(..odds) < findings.min(ODDS / 4)).then_some(mutant),
+            );
+            is_new |= is_new_kind;
+        }
+        if is_new || rng.u8(..4) == 0 {
             progress.corpus.push(program.clone());
         }
         drop(progress);
 
-        // With no finding there is none to lose, but a new kind of program may show one gained.
-        for &mutant in original
-            .hits
-            .keys()
-            .filter(|_| is_new || !original.findings.is_empty())
-        {
+        for mutant in chosen {
             if !self.goes_on() || !self.progress().open.contains(&mutant) {
                 continue;
             }
@@ -184,43 +211,39 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// The unmutated analysis, if `mutant` loses one of its findings.
-    fn loss(
-        &self,
-        analyzer: &Analyzer,
-        program: &Program,
-        mutant: usize,
-    ) -> Result<Option<Analysis>, Error> {
-        let original = self.analyse(analyzer, program, None)?;
-        let Some(original) =
-            original.filter(|it| !it.findings.is_empty() && it.hits.contains_key(&mutant))
-        else {
-            return Ok(None);
+    /// Whether `mutant` loses one of the program's findings.
+    fn loses(&self, analyzer: &Analyzer, program: &Program, mutant: usize) -> Result<bool, Error> {
+        let original = self.unmutated(analyzer, program)?;
+        let original =
+            original.filter(|it| !it.findings.is_empty() && it.hits.contains_key(&mutant));
+        let Some(original) = original else {
+            return Ok(false);
         };
         let mutated = self.analyse(analyzer, program, Some(mutant))?;
-        let loses = mutated.is_some_and(|it| !it.findings.is_superset(&original.findings));
-        Ok(loses.then_some(original))
+        Ok(mutated.is_some_and(|it| !it.findings.is_superset(&original.findings)))
     }
 
     /// Shrinks a program that exposes `mutant`, and records it for each open mutant that it exposes.
+    /// Each side is run twice.
     fn settle(&self, analyzer: &Analyzer, program: &Program, mutant: usize) -> Result<(), Error> {
         if !self.progress().open.remove(&mutant) {
             return Ok(());
         }
         self.progress().lost.insert(mutant);
         let program = self.shrink(analyzer, program.clone(), mutant)?;
-        let mut candidates = Vec::from_iter(self.progress().open.iter().copied());
-        candidates.insert(0, mutant);
-        let (mut mutants, mut findings) = (Vec::new(), None);
-        'candidates: for candidate in candidates {
-            for _ in 0..REPEATS {
-                match self.loss(analyzer, &program, candidate)? {
-                    Some(it)
-                        if *findings.get_or_insert_with(|| it.findings.clone()) == it.findings => {}
-                    _ => continue 'candidates,
-                }
+        let first = self.unmutated(analyzer, &program)?.map(|it| it.findings);
+        let second = self
+            .analyse(analyzer, &program, None)?
+            .map(|it| it.findings);
+        let findings = first.filter(|first| Some(first) == second.as_ref());
+        let candidates = Vec::from_iter(self.progress().open.iter().copied().chain([mutant]));
+        let mut mutants = Vec::new();
+        for candidate in candidates.into_iter().filter(|_| findings.is_some()) {
+            if self.loses(analyzer, &program, candidate)?
+                && self.loses(analyzer, &program, candidate)?
+            {
+                mutants.push(candidate);
             }
-            mutants.push(candidate);
         }
         let mut progress = self.progress();
         progress.open.insert(mutant);
@@ -244,13 +267,19 @@ impl<'a> Search<'a> {
         mutant: usize,
     ) -> Result<Program, Error> {
         let seed = program.seed;
+        // After a success, the search goes on from the same place in the list, and round to its start.
+        let mut start = 0;
         'shorter: loop {
-            for lines in reductions(&program.lines) {
+            let mut all = Vec::from_iter(reductions(&program.lines).into_iter().enumerate());
+            let first = start.min(all.len());
+            all.rotate_left(first);
+            for (position, lines) in all
+                .into_iter()
+                .take_while(|_| Instant::now() < self.deadline)
+            {
                 let shorter = Program { seed, lines };
-                if Instant::now() >= self.deadline {
-                    break;
-                } else if self.loss(analyzer, &shorter, mutant)?.is_some() {
-                    program = shorter;
+                if self.loses(analyzer, &shorter, mutant)? {
+                    (program, start) = (shorter, position);
                     continue 'shorter;
                 }
             }
@@ -268,7 +297,7 @@ impl<'a> Search<'a> {
                 .unwrap_or_default(),
         );
         let tidy = Program { seed, lines };
-        Ok(if self.loss(analyzer, &tidy, mutant)?.is_some() {
+        Ok(if self.loses(analyzer, &tidy, mutant)? {
             tidy
         } else {
             program
