@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use mutate_model::{Results, Timings, Verdict};
+use mutate_model::{Reason, Results, Timings, Verdict};
 
 use crate::measure::measure;
 use crate::subject::Subject;
@@ -87,8 +87,9 @@ fn print_stages(timings: &Timings, wall: f64) {
         ("switched mutants", timings.switched),
         ("own builds", timings.own_builds),
     ];
-    let overhead = wall - stages.iter().map(|(_, seconds)| seconds).sum::<f64>();
-    for (stage, seconds) in stages.into_iter().chain([("overhead", overhead)]) {
+    // The results have no time for the infections, which take most of what is left.
+    let rest = wall - stages.iter().map(|(_, seconds)| seconds).sum::<f64>();
+    for (stage, seconds) in stages.into_iter().chain([("infections, rest", rest)]) {
         println!(
             "    {stage:16} {seconds:7.2} s   {:4.1}%",
             100.0 * seconds / wall
@@ -117,14 +118,20 @@ fn compare(
         .iter()
         .filter(|judged| judged.judgement.own_build)
         .count();
+    let reached = results
+        .mutants
+        .iter()
+        .filter(|judged| judged.judgement.reason != Some(Reason::NotReached))
+        .count();
     let switched = results.mutants.len() - own_builds;
-    println!("  time per mutant ({switched} switched, {own_builds} own builds)");
+    println!("  time per mutant ({switched} switched, {own_builds} own builds, {reached} reached)");
     println!(
         "    cargo-mutants    {:7.3} s   a sample of {}",
         theirs.seconds_per_mutant, theirs.mutants
     );
     let ours = [
         ("mutate", (wall - unmutated) / results.mutants.len() as f64),
+        ("reached alone", (wall - unmutated) / reached as f64),
         ("switched alone", timings.switched / switched as f64),
     ];
     for (label, seconds) in ours {

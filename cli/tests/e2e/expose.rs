@@ -41,12 +41,7 @@ fn a_witness_is_a_patch_until_it_is_applied_and_then_detects_its_mutants() {
         fixture.outside("out"),
     );
     let shown = fixture.mutate(&["show", id, "--out", out.to_str().unwrap()]);
-    assert!(
-        !shown
-            .says("fn covers_both_operands")
-            .stdout
-            .contains("todo!")
-    );
+    assert!(!shown.says("fn is_commutative").stdout.contains("todo!"));
 
     expose(&fixture, &["--apply"]).0.exits(0);
     let applied = fixture.read("src/lib.rs");

@@ -77,7 +77,8 @@ fn a_value_that_differs_on_every_run_is_not_taken_for_a_change() {
 
 #[test]
 fn only_reached_and_missed_mutants_have_an_infection() {
-    let judging = Fixture::new().judge(&[]);
+    let fixture = Fixture::new();
+    let judging = fixture.judge(&[]);
     judging.as_usual();
     assert_eq!(infection(&judging, "closed"), "changed");
     assert!(

@@ -69,8 +69,11 @@ impl Builder<'_> {
         let constants = self.choose(constants, 0, most);
         let constructors = self.choose(constructors, 2, most);
         let methods = self.choose(methods, 1, most);
+        let is_constant = |it: &Signature| {
+            (it.inputs.iter()).all(|input| self.can_have_size(item) && is_size(input))
+        };
         let has_builders =
-            !constructors.iter().all(is_sized_only) || methods.iter().any(|it| it.inputs.len() > 1);
+            !constructors.iter().all(is_constant) || methods.iter().any(|it| it.inputs.len() > 1);
         for signature in constants.iter().chain(&constructors) {
             self.add_constructor(id, item, signature);
         }
@@ -129,6 +132,15 @@ impl Builder<'_> {
         fields.any(|field| field.visibility.rank() < 2)
     }
 
+    /// A type that is one integer has no size beside its value, even if it calls that `bits` or `count`.
+    fn can_have_size(&self, item: ItemId) -> bool {
+        let is_one_integer = |it: &Variant| match &it.fields[..] {
+            [only] => only.ty.is_integer(),
+            _ => false,
+        };
+        !matches!(&self.index.items[item].variants[..], [only] if is_one_integer(only))
+    }
+
     /// The methods by which a context that the domain takes, such as an interner, hands out a `ty`.
     fn factories(&self, ty: &Ty) -> Vec<Signature> {
         let owners = self.types.iter().map(|(owner, _)| owner);
@@ -144,11 +156,12 @@ impl Builder<'_> {
         let Some(added) = self.add_function(signature, None, CallKind::Function) else {
             return;
         };
+        let can_have_size = self.can_have_size(item);
         let call = &mut self.calls[added];
         call.lower_bound = lower_bound(&signature.inputs);
         let mut has_size = false;
         for (position, input) in signature.inputs.iter().enumerate() {
-            if is_size(input) {
+            if can_have_size && is_size(input) {
                 call.template = call.template.replace(&format!("${position}"), SIZE);
                 has_size = true;
             }
@@ -230,7 +243,7 @@ impl Builder<'_> {
         let mut template = self.text(ty)?;
         template.extend(variant.name.iter().map(|name| format!("::{name}")));
         let filled = fields.iter().enumerate().map(|(position, field)| {
-            let value = match is_size(field) {
+            let value = match fields.len() > 1 && is_size(field) {
                 true => SIZE.to_owned(),
                 false => format!("${position}"),
             };
@@ -274,10 +287,6 @@ fn has_word(name: &str, words: &[&str]) -> bool {
 fn is_size(input: &Input) -> bool {
     let counts = ["n_", "num_"].iter().any(|it| input.name.starts_with(it));
     input.ty.is_integer() && (counts || has_word(&input.name, &SIZE_WORDS))
-}
-
-fn is_sized_only(signature: &Signature) -> bool {
-    signature.inputs.iter().all(is_size)
 }
 
 /// The first of two neighbours of one type that is named as a lower bound, or not named at all.

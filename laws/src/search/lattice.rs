@@ -11,6 +11,9 @@ use crate::terms::TermId;
 
 /// How many values are combined in pairs to see which way an operator points.
 const SAMPLE: usize = 12;
+
+/// Gives two rival facts about a pair of values.
+type Question<'a> = dyn Fn(&mut Phrases, [TermId; 2]) -> Option<[Fact; 2]> + 'a;
 /// How many of a pool's first values each new one is compared with.
 const FIRST_VALUES: usize = 6;
 
@@ -218,18 +221,16 @@ impl Lattice {
             .iter()
             .flat_map(|&&a| sample.iter().map(move |&&b| [a, b]));
         let pairs: Vec<[TermId; 2]> = pairs.collect();
-        let mut vote =
-            |lattice: &Self, ask: &dyn Fn(&mut Phrases, [TermId; 2]) -> Option<[Fact; 2]>| {
-                let mut phrases = lattice.phrases(session, pools);
-                let asked =
-                    Vec::from_iter(pairs.iter().filter_map(|&pair| ask(&mut phrases, pair)));
-                session.learn(runner, asked.iter().flatten())?;
-                let count = |side: usize| {
-                    let is_true = |facts: &&[Fact; 2]| session.unmutated.confirm([&facts[side]]);
-                    asked.iter().filter(is_true).count()
-                };
-                Ok((count(0), count(1)))
+        let mut vote = |lattice: &Self, ask: &Question| {
+            let mut phrases = lattice.phrases(session, pools);
+            let asked = Vec::from_iter(pairs.iter().filter_map(|&pair| ask(&mut phrases, pair)));
+            session.learn(runner, asked.iter().flatten())?;
+            let count = |side: usize| {
+                let is_true = |facts: &&[Fact; 2]| session.unmutated.confirm([&facts[side]]);
+                asked.iter().filter(is_true).count()
             };
+            Ok((count(0), count(1)))
+        };
         let in_role = |roles: &[Role], wanted: &[Role]| {
             Vec::from_iter((0..roles.len()).filter(|&at| wanted.contains(&roles[at])))
         };
