@@ -14,7 +14,7 @@ pub struct Domain {
     /// The type's name, without a path or arguments.
     pub(crate) name: String,
     pub(crate) target: Crate,
-    /// The file to which its tests are appended, and that file's module path.
+    /// The file that gets its tests, and that file's module path.
     pub(crate) file: String,
     pub(crate) module_path: Vec<String>,
     pub(crate) is_outside: bool,
@@ -44,7 +44,7 @@ impl Domain {
         &self.target
     }
 
-    /// The file to which its tests are appended, from the workspace root.
+    /// The file that gets its tests, from the workspace root.
     pub fn file(&self) -> &str {
         &self.file
     }

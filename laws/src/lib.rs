@@ -5,13 +5,14 @@
 //! 2. A [`Probe`] is those calls as a unit test, which the caller compiles into the analyzer.
 //! 3. A [`Search`] writes scripts for the probe, which the caller's [`Runner`] runs with or without a
 //!    mutant, and finds the smallest [`Case`] that breaks a law.
-//! 4. The case becomes the source of a [`LawTest`].
+//! 4. The case becomes a [`LawTest`], which gets a [`Placement`] in the domain's file.
 
 mod case;
 mod domain;
 mod effects;
 mod index;
 mod input;
+mod placement;
 mod plan;
 mod probe;
 mod render;
@@ -22,6 +23,7 @@ mod ty;
 pub use case::Case;
 pub use domain::Domain;
 pub use input::{Crate, CrateKind, OperatorSite, Role, Workspace};
+pub use placement::{Placement, TestFunction};
 pub use plan::{Plan, plan};
 pub use probe::{Probe, interpreter_module};
 pub use render::LawTest;

@@ -6,18 +6,16 @@ use heck::ToSnakeCase;
 
 use crate::case::{Case, Fact};
 use crate::domain::{CallKind, Domain, EQUALS, Passing, SUBJECT, Spelling, Wrapper};
+use crate::placement::TestFunction;
 use crate::terms::{TermId, Terms};
 
 /// What a test calls generic domains, to spell their arguments once: its own, and one inside that.
 const ALIASES: [&str; 2] = ["Tested", "Element"];
 
-/// One `#[test]`, in a module of its own at the end of the domain's file.
+/// One `#[test]`, for the domain's file or for a file of its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LawTest {
     module_path: Vec<String>,
-    module: String,
-    /// The domain and the operator, as a name for the module.
-    topic: String,
     name: String,
     law: String,
     /// The paths to import.
@@ -58,12 +56,9 @@ impl LawTest {
 
         let operator = &domain.operators[case.operator].name;
         let law = case.law.statement();
-        let topic = format!("{} {operator} law", domain.name).to_snake_case();
         let mut test = Self {
             module_path: domain.module_path.clone(),
-            module: topic.clone(),
-            topic,
-            name: law.to_snake_case(),
+            name: format!("{} {operator} {law}", domain.name).to_snake_case(),
             law: format!("`{}::{operator}` {law}", domain.name),
             imports: BTreeSet::new(),
             uses_super: false,
@@ -117,20 +112,15 @@ impl LawTest {
         &self.law
     }
 
-    /// A name for its module that says what is tested, numbered if that is needed.
-    pub fn free_name(&self, is_taken: impl Fn(&str) -> bool) -> String {
-        free_name(&self.topic, is_taken)
+    /// Numbers its name, if that is needed.
+    pub fn avoid_names(&mut self, is_taken: impl Fn(&str) -> bool) {
+        self.name = free_name(&self.name, is_taken);
     }
 
-    /// Sets the name of its module.
-    pub fn rename(&mut self, module: &str) {
-        module.clone_into(&mut self.module);
-    }
-
-    /// The name by which libtest knows it.
-    pub fn full_name(&self) -> String {
-        let path = self.module_path.iter().chain([&self.module, &self.name]);
-        Vec::from_iter(path.map(String::as_str)).join("::")
+    /// The name by which libtest knows it, in a module of the domain's file.
+    pub fn full_name(&self, module: &str) -> String {
+        let path = self.module_path.iter().map(String::as_str);
+        Vec::from_iter(path.chain([module, &self.name])).join("::")
     }
 
     pub(crate) fn statements(&self) -> &[String] {
@@ -142,22 +132,28 @@ impl LawTest {
         &self.name
     }
 
-    /// The imports and the function, with no line broken yet: that is left to rustfmt.
-    pub fn items(&self) -> String {
-        let own = self.uses_super.then_some("super::*");
-        let imports = own
-            .into_iter()
-            .chain(self.imports.iter().map(String::as_str));
-        let mut imports: String = imports.map(|path| format!("use {path};\n")).collect();
-        imports.extend((!imports.is_empty()).then_some('\n'));
-        let body = indented(&self.statements.join("\n"));
-        format!("{imports}#[test]\nfn {}() {{\n{body}}}\n", self.name)
+    /// The function, with its imports inside it. No line is broken yet: that is left to rustfmt.
+    pub fn function(&self) -> TestFunction {
+        let body = self.import_lines() + &self.statements.join("\n");
+        TestFunction {
+            text: indented(&self.with_body(&body)),
+            uses_super: self.uses_super,
+        }
     }
 
-    /// The same in its module.
-    pub fn source(&self) -> String {
-        let (module, items) = (&self.module, indented(&self.items()));
-        format!("#[cfg(test)]\nmod {module} {{\n{items}}}\n")
+    /// The same as a file of its own.
+    pub fn file(&self) -> String {
+        self.import_lines() + &self.with_body(&self.statements.join("\n"))
+    }
+
+    fn import_lines(&self) -> String {
+        let lines = self.imports.iter().map(|path| format!("use {path};\n"));
+        let gap = (!self.imports.is_empty()).then(|| "\n".to_owned());
+        lines.chain(gap).collect()
+    }
+
+    fn with_body(&self, body: &str) -> String {
+        format!("#[test]\nfn {}() {{\n{}}}\n", self.name, indented(body))
     }
 }
 
@@ -177,7 +173,7 @@ fn replace_path(text: &str, path: &str, name: &str) -> String {
     })
 }
 
-fn free_name(base: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub(crate) fn free_name(base: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let numbered = (2..).map(|number| format!("{base}_{number}"));
     let mut names = [base.to_owned()].into_iter().chain(numbered);
     names.find(|name| !is_taken(name)).unwrap_or_default()

@@ -31,7 +31,7 @@ pub struct Witness {
     pub patch: String,
     /// The file that the patch changes or makes, from the workspace root.
     pub file: String,
-    /// The name by which `cargo test` knows the test. Absent for an input program.
+    /// The test function's name. Absent for an input program.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test: Option<String>,
     /// What it checks, in one line.

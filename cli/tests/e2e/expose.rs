@@ -1,5 +1,7 @@
 //! `mutate expose`: witnesses from laws, broken laws, and the confinement of generated calls.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::fixture::{Fixture, MANIFEST, Run, read_results};
@@ -41,7 +43,12 @@ fn a_witness_is_a_patch_until_it_is_applied_and_then_detects_its_mutants() {
         fixture.outside("out"),
     );
     let shown = fixture.mutate(&["show", id, "--out", out.to_str().unwrap()]);
-    assert!(!shown.says("fn is_commutative").stdout.contains("todo!"));
+    assert!(
+        !shown
+            .says("fn state_join_is_commutative")
+            .stdout
+            .contains("todo!")
+    );
 
     expose(&fixture, &["--apply"]).0.exits(0);
     let applied = fixture.read("src/lib.rs");
@@ -217,4 +224,42 @@ fn private_generic_domains_get_witnesses_that_detect_every_named_mutant() {
     );
     expose(&fixture, &["--apply"]).0.exits(0);
     fixture.judge(&choice).run.exits(0);
+}
+
+/// Two domains, so two tests.
+fn two_domains(ending: &str) -> Fixture {
+    let fixture = Fixture::with_tests("#[test]\nfn nothing() {}\n");
+    let source = fixture.read("src/lib.rs");
+    let other = "#[derive(Clone, Debug, PartialEq)]\npub struct Flags(pub u8);\n\
+        impl Flags {\n\
+            pub fn leq(&self, other: &Self) -> bool { self.0 & !other.0 == 0 }\n\
+            pub fn join(&self, other: &Self) -> Self { Flags(self.0 | other.0) }\n\
+        }\n";
+    fixture.write("src/lib.rs", format!("{source}{other}{ending}"));
+    fixture.commit("start").judge(&[]).run.exits(2);
+    fixture
+}
+
+#[test]
+fn witnesses_join_the_test_module_of_their_file_in_any_order() {
+    // It hides `State`, and the file does not end in a newline.
+    let tests = "#[cfg(test)]\nmod checks {\n    use super::*;\n    struct State;\n} // checks";
+    for ending in [tests, ""] {
+        let fixture = two_domains(ending);
+        let (_, results) = expose(&fixture, &["--apply"]);
+        let applied = fixture.read("src/lib.rs");
+        assert_eq!(applied.matches("#[cfg(test)]").count(), 1, "{applied}");
+        fixture.git(&["stash"]);
+
+        let patches = missed(&results).into_iter();
+        let patches = BTreeSet::from_iter(patches.map(|it| it["witness"]["patch"].as_str()));
+        assert_eq!(patches.len(), applied.matches("#[test]").count());
+        assert!(patches.len() > 1);
+        for patch in patches {
+            let patch = fixture.outside("out").join(patch.unwrap());
+            fixture.git(&["apply", patch.to_str().unwrap()]);
+        }
+        fixture.judge(&[]).run.exits(0);
+        fixture.write("src/lib.rs", applied).judge(&[]).run.exits(0);
+    }
 }

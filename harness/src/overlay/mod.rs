@@ -1,9 +1,10 @@
-//! Builds a worktree with mutants behind switches and generated tests appended to its files, and runs
+//! Builds a worktree with mutants behind switches and generated tests added to its files, and runs
 //! those tests confined.
 
 mod commands;
 mod filter;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
@@ -40,8 +41,9 @@ pub struct Overlay<'a> {
     environment: Invocation,
 }
 
-/// Text for the end of a file, which is named from the workspace root.
-pub type Addition<'a> = (&'a str, &'a str);
+/// A file, named from the workspace root; text for it; and how many of the file's bytes follow that text.
+/// No mutant may lie in those bytes.
+pub type Addition<'a> = (&'a str, &'a str, usize);
 
 /// An error that the compiler found in an addition.
 #[derive(Clone, Debug)]
@@ -170,14 +172,14 @@ impl<'a> Overlay<'a> {
     }
 
     fn write(&mut self, additions: &[Addition]) -> Result<BTreeMap<String, Edited>> {
-        for (file, _) in additions {
+        for (file, ..) in additions {
             self.source(file)?;
         }
         let mut arms: BTreeMap<String, Vec<&Arm>> = BTreeMap::new();
         arms.extend(
             additions
                 .iter()
-                .map(|(file, _)| (self.real_name(file), Vec::new())),
+                .map(|(file, ..)| (self.real_name(file), Vec::new())),
         );
         for (&site, arm) in &self.arms {
             let file = self.real_name(&self.mutants[site].file);
@@ -189,13 +191,14 @@ impl<'a> Overlay<'a> {
                 switches: Instrumented::new(&self.sources[&name], arms),
                 additions: BTreeMap::new(),
             };
-            for (position, (file, text)) in additions.iter().enumerate() {
-                if self.real_name(file) == name {
-                    edited
-                        .additions
-                        .insert(edited.switches.text.len(), position);
-                    edited.switches.text.push_str(text);
-                }
+            let mut in_file = Vec::from_iter(additions.iter().enumerate());
+            in_file.retain(|(_, (file, ..))| self.real_name(file) == name);
+            // From the start of the file, so that no insertion moves an earlier one.
+            in_file.sort_by_key(|(_, (.., before_end))| Reverse(*before_end));
+            for (position, (_, text, before_end)) in in_file {
+                let start = edited.switches.text.len() - before_end;
+                edited.additions.insert(start, position);
+                edited.switches.text.insert_str(start, text);
             }
             files.insert(name, edited);
         }

@@ -41,11 +41,14 @@ pub(crate) fn diff_lines(patch: &str) -> Vec<DiffLine<'_>> {
     lines
 }
 
-/// The lines that a patch adds, in all of its files.
+/// The lines that a witness's patch adds.
 pub(crate) fn added_lines(patch: &str) -> Vec<&str> {
-    let added = hunks(patch).filter(|line| !line.starts_with("+++ "));
-    let added = added.filter_map(|line| line.strip_prefix('+'));
-    added.skip_while(|line| line.trim().is_empty()).collect()
+    let added = hunks(patch).filter_map(|line| line.strip_prefix('+'));
+    let mut added = Vec::from_iter(added.skip_while(|line| line.trim().is_empty()));
+    // It takes away the lines that follow the test, and adds them again.
+    let moved = hunks(patch).filter(|line| line.starts_with('-'));
+    added.truncate(added.len().saturating_sub(moved.count()));
+    added
 }
 
 /// The 12 of `@@ -12,7 +12,6 @@`.

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use mutate_harness::Overlay;
+use mutate_laws::TestFunction;
 
 use super::change::{Change, Proven};
 use super::law_search::Candidate;
@@ -23,11 +24,11 @@ pub(super) fn verify(
     mut candidates: Vec<Candidate>,
     log: &mut String,
 ) -> Result<Vec<Proven>> {
-    compile(overlay, &mut candidates, log)?;
+    let names = compile(overlay, &mut candidates, log)?;
     let mut proven: Vec<Proven> = Vec::new();
     let mut served = BTreeSet::new();
-    for candidate in &candidates {
-        let (tests, name) = (unit_tests(candidate.domain), candidate.test.full_name());
+    for (candidate, name) in candidates.iter().zip(names) {
+        let tests = unit_tests(candidate.domain);
         let mut always = |mutant: Option<usize>, passes: bool| -> Result<bool> {
             for _ in 0..REPEATS {
                 if overlay
@@ -37,7 +38,7 @@ pub(super) fn verify(
                 {
                     *log += &format!(
                         "A test did not repeat what the search saw:\n{}",
-                        candidate.test.source()
+                        candidate.test.function().text
                     );
                     return Ok(false);
                 }
@@ -59,30 +60,49 @@ pub(super) fn verify(
     Ok(proven)
 }
 
-/// Builds the tests, each with a first statement that confines it, and drops those that are rejected.
-fn compile(overlay: &mut Overlay, candidates: &mut Vec<Candidate>, log: &mut String) -> Result<()> {
-    for (number, candidate) in candidates.iter_mut().enumerate() {
-        candidate.test.rename(&format!("mutate_witness_{number}"));
-    }
+/// Builds the tests in their places, each with a first statement that confines it. Drops those that
+/// are rejected, and returns the full names of the others.
+fn compile(
+    overlay: &mut Overlay,
+    candidates: &mut Vec<Candidate>,
+    log: &mut String,
+) -> Result<Vec<String>> {
     let confining = format!("() {{\n{}::enter();\n", Overlay::CONFINEMENT);
+    let (mut pieces, mut names) = (Vec::new(), Vec::new());
+    let (mut functions, mut modules) = (BTreeSet::new(), Vec::<String>::new());
+    for Candidate { domain, test, .. } in candidates.iter() {
+        let (mut test, source) = (test.clone(), overlay.source(domain.file())?);
+        test.avoid_names(|name| functions.contains(name) || declares(source, name));
+        functions.insert(test.name().to_owned());
+        let mut function = test.function();
+        function.text = function.text.replacen("() {\n", &confining, 1);
+        let placed = match domain.is_outside() {
+            true => function.in_new_module(format!("mutate_witness_{}", names.len())),
+            false => function.place(source, &Vec::from_iter(modules.iter().map(|it| &**it))),
+        };
+        names.push(test.full_name(&placed.module));
+        modules.push(placed.module);
+        pieces.push((*domain, placed.text, placed.before_end));
+    }
     while !candidates.is_empty() {
-        let source =
-            |it: &Candidate| format!("\n{}", it.test.source().replacen("() {\n", &confining, 1));
-        let pieces = Vec::from_iter(candidates.iter().map(|it| (it.domain, source(it))));
         let errors = build_pieces(overlay, &pieces, "")?;
         if errors.is_empty() {
             break;
         }
         for (piece, errors) in errors.into_iter().rev() {
-            let source = candidates.remove(piece).test.source();
-            *log += &format!("Dropped a test: {}\n{source}", errors[0].1);
+            candidates.remove(piece);
+            names.remove(piece);
+            *log += &format!("Dropped a test: {}{}", errors[0].1, pieces.remove(piece).1);
         }
     }
-    Ok(())
+    Ok(names)
 }
 
-/// Formats the test as a module for the end of the domain's file, or as a new file under `tests/`,
-/// with a name that is free there.
+fn declares(source: &str, function: &str) -> bool {
+    source.contains(&format!("fn {function}("))
+}
+
+/// Formats the test for the domain's file, or as a new file under `tests/`, with a name that is free there.
 fn finish(
     overlay: &mut Overlay,
     root: &Path,
@@ -91,38 +111,44 @@ fn finish(
     earlier: &[Proven],
 ) -> Result<Proven> {
     let (file, mut test) = (candidate.domain.file(), candidate.test.clone());
-    let earlier = Vec::from_iter(earlier.iter().map(|it| &it.change));
-    let (change, name) = if candidate.domain.is_outside() {
+    let has_name = |name: &str| earlier.iter().any(|it| it.test.as_deref() == Some(name));
+    let change = if candidate.domain.is_outside() {
         let mut directories = Path::new(file).ancestors();
         let package = directories.find(|it| root.join(it).join(MANIFEST).is_file());
         let tests = package.unwrap_or(Path::new("")).join("tests");
-        let path = |name: &str| tests.join(name).with_extension("rs").display().to_string();
-        let text = formatted(&test.items(), &root.join(file));
-        let is_taken = |name: &str| {
-            fs::read_to_string(root.join(path(name))).is_ok_and(|it| it != text)
-                || earlier.iter().any(|it| it.file == path(name))
-        };
-        let (file, before) = (path(&test.free_name(is_taken)), None);
-        (Change { file, before, text }, test.name().to_owned())
+        let path = |name: &str| tests.join(name).with_extension("rs");
+        let text = formatted(&test.file(), &root.join(file));
+        let named = |name: &str| text.replace(candidate.test.name(), name);
+        // A file that an earlier `--apply` made for this test keeps its name.
+        test.avoid_names(|name| {
+            has_name(name)
+                || fs::read_to_string(root.join(path(name))).is_ok_and(|it| it != named(name))
+        });
+        let file = path(test.name()).display().to_string();
+        Change::new_file(file, named(test.name()))
     } else {
-        let before = overlay.source(file)?.to_owned();
-        let in_file = earlier.iter().filter(|it| it.file == file);
-        let texts = Vec::from_iter(in_file.map(|it| &it.text).chain([&before]));
-        let is_taken = |name: &str| texts.iter().any(|it| it.contains(&format!("mod {name} ")));
-        test.rename(&test.free_name(is_taken));
-        let mut text = format!("\n{}", formatted(&test.source(), &root.join(file)));
-        if before.contains("\r\n") {
-            text = text.replace("\r\n", "\n").replace('\n', "\r\n");
-        }
-        let (file, before) = (file.to_owned(), Some(before));
-        (Change { file, before, text }, test.full_name())
+        let source = overlay.source(file)?;
+        test.avoid_names(|name| has_name(name) || declares(source, name));
+        let function = formatted_in_module(test.function(), &root.join(file));
+        let earlier = earlier.iter().map(|it| &it.change);
+        Change::unit_test(file, source, function, earlier)
     };
     Ok(Proven {
         change,
-        test: Some(name),
+        test: Some(test.name().to_owned()),
         checks: test.law().to_owned(),
         mutants,
     })
+}
+
+/// The module's indentation counts towards the length of a line.
+fn formatted_in_module(mut function: TestFunction, file: &Path) -> TestFunction {
+    let module = formatted(&format!("mod tests {{\n{}}}\n", function.text), file);
+    let lines = Vec::from_iter(module.lines());
+    if let [_, inner @ .., _] = &lines[..] {
+        function.text = inner.join("\n") + "\n";
+    }
+    function
 }
 
 /// As the project's rustfmt would have it in `file`. Without rustfmt, long lines stay unbroken.

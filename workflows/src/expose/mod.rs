@@ -82,8 +82,7 @@ pub fn expose(
     if options.apply {
         let changed = found.summary.changed_files.insert(BTreeSet::new());
         for Proven { change, .. } in &found.proven {
-            if !change.is_made(&project.root) {
-                change.apply(&project.root)?;
+            if change.apply(&project.root)? {
                 changed.insert(change.file.clone());
             }
         }
@@ -193,7 +192,7 @@ impl Findings {
         let mut witnesses = BTreeMap::new();
         for proven in &self.proven {
             let (change, mut witness) = (&proven.change, Witness::default());
-            let hash = digest([&change.file, &change.text]);
+            let hash = digest([&*change.file, change.text()]);
             witness.patch = format!("{PATCHES}/witness-{}.patch", &hash[..12]);
             witness.file.clone_from(&change.file);
             witness.test.clone_from(&proven.test);

@@ -17,14 +17,17 @@ pub(super) fn unit_tests(domain: &Domain) -> UnitTests {
     )
 }
 
-/// Builds the unit tests with each piece of text appended to its domain's file, and with `support`
+/// Text for a domain's file, and how many of the file's bytes follow it.
+pub(super) type Piece<'a> = (&'a Domain, String, usize);
+
+/// Builds the unit tests with each piece in its domain's file, and with `support`
 /// appended to the root of each crate. Returns, by piece, the errors and their offsets.
 pub(super) fn build_pieces(
     overlay: &mut Overlay,
-    pieces: &[(&Domain, String)],
+    pieces: &[Piece],
     support: &str,
 ) -> Result<BTreeMap<usize, Vec<(usize, String)>>> {
-    let domains = || pieces.iter().map(|(domain, _)| *domain);
+    let domains = || pieces.iter().map(|(domain, ..)| *domain);
     let wanted: BTreeSet<UnitTests> = domains().map(unit_tests).collect();
     let mut roots: BTreeMap<&str, String> = BTreeMap::new();
     for domain in domains() {
@@ -37,8 +40,10 @@ pub(super) fn build_pieces(
             *text = format!("{support}#[cfg(test)] extern crate self as {name};\n");
         }
     }
-    let additions = pieces.iter().map(|(it, text)| (it.file(), text.as_str()));
-    let additions = additions.chain(roots.iter().map(|(root, text)| (*root, text.as_str())));
+    let additions = pieces
+        .iter()
+        .map(|(it, text, before_end)| (it.file(), text.as_str(), *before_end));
+    let additions = additions.chain(roots.iter().map(|(root, text)| (*root, text.as_str(), 0)));
     let rejections = overlay.build_tests(&Vec::from_iter(wanted), &Vec::from_iter(additions))?;
     let mut errors: BTreeMap<usize, Vec<_>> = BTreeMap::new();
     for rejection in rejections {
@@ -68,7 +73,7 @@ pub(super) fn build_probes(
     loop {
         let alive = probes.iter().enumerate();
         let alive =
-            alive.filter_map(|(at, it)| Some((at, (&domains[at], it.as_ref().ok()?.text()))));
+            alive.filter_map(|(at, it)| Some((at, (&domains[at], it.as_ref().ok()?.text(), 0))));
         let (positions, pieces): (Vec<usize>, Vec<_>) = alive.unzip();
         if pieces.is_empty() {
             return Ok(probes);
@@ -78,7 +83,7 @@ pub(super) fn build_probes(
             return Ok(probes);
         }
         for (piece, errors) in errors {
-            let (domain, text) = &pieces[piece];
+            let (domain, text, _) = &pieces[piece];
             for (offset, message) in &errors {
                 let start = text
                     .get(..*offset)

@@ -153,11 +153,7 @@ fn proven(found: &Found, seeds: &[Seed]) -> Proven {
     let findings =
         (found.findings.iter()).map(|(line, category)| format!("`{category}` at line {line}"));
     Proven {
-        change: Change {
-            file: file.display().to_string(),
-            before: None,
-            text,
-        },
+        change: Change::new_file(file.display().to_string(), text),
         test: None,
         checks: format!(
             "the analyzer reports {}",
