@@ -37,7 +37,8 @@ pub(super) fn judge(mut executor: TestExecutor, sites: &[usize]) -> Result<Vec<u
         .map(|test| test.duration)
         .max()
         .unwrap_or_default();
-    let wave_length = SHORTEST_WAVE.max(slowest * SLOWEST_TESTS_IN_A_WAVE);
+    let longest_wave = SHORTEST_WAVE.max(slowest * SLOWEST_TESTS_IN_A_WAVE);
+    let mut wave_length = SHORTEST_WAVE;
     let mut unstarted = sites.iter();
     let mut unfinished: VecDeque<MutantRun> = VecDeque::new();
     loop {
@@ -47,6 +48,8 @@ pub(super) fn judge(mut executor: TestExecutor, sites: &[usize]) -> Result<Vec<u
             session.options.jobs
         };
         let deadline = Instant::now() + wave_length;
+        // Waves start short, so that one slow test does not hold back the first verdicts for minutes.
+        wave_length = longest_wave.min(wave_length * 2);
         let mut next = || {
             let mut site = || unstarted.next().filter(|_| session.has_time_left());
             (unfinished.pop_front()).or_else(|| site().map(|&site| start(&executor, site)))
