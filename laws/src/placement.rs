@@ -63,6 +63,20 @@ impl TestFunction {
         }
     }
 
+    /// The text without its imports of any of `names`, and the names that those had.
+    fn without_imports(&self, names: &[String]) -> (String, Vec<&str>) {
+        let (mut text, mut dropped) = (String::new(), Vec::new());
+        for line in self.text.split_inclusive('\n') {
+            let path = line.trim().strip_prefix("use ");
+            let name = path.and_then(|it| it.strip_suffix(';')?.rsplit("::").next());
+            match name.filter(|name| names.iter().any(|it| it == name)) {
+                Some(name) => dropped.push(name),
+                None => text.push_str(line),
+            }
+        }
+        (text.replacen("{\n\n", "{\n", 1), dropped)
+    }
+
     fn in_module(&self, item: &Item, source: &str) -> Option<Placement> {
         let Item::Mod(ItemMod {
             attrs,
@@ -80,18 +94,18 @@ impl TestFunction {
         {
             return None;
         }
-        let words = self
-            .text
-            .split(|it: char| !it.is_alphanumeric() && it != '_');
-        let words = BTreeSet::from_iter(words);
+        let imports = items.iter().filter(|it| matches!(it, Item::Use(_)));
+        let (mut text, shared) =
+            self.without_imports(&Vec::from_iter(imports.flat_map(declared_names)));
+        let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+        let words = BTreeSet::from_iter(words.filter(|word| !shared.contains(word)));
         // The module may declare a name that hides the file's own.
         let sees_the_file = items.iter().any(imports_super)
             && !(items.iter().flat_map(declared_names)).any(|name| words.contains(&*name));
-        let import = format!("{{\n{0}{0}use super::*;\n", self.indent());
-        let text = match self.uses_super && !sees_the_file {
-            true => self.text.replacen("{\n", &import, 1),
-            false => self.text.clone(),
-        };
+        if self.uses_super && !sees_the_file {
+            let import = format!("{{\n{0}{0}use super::*;\n", self.indent());
+            text = text.replacen("{\n", &import, 1);
+        }
         let tail = source.split_inclusive('\n').skip(close.line - 1);
         Some(Placement {
             module: ident.to_string(),
@@ -132,5 +146,34 @@ fn imported_names(tree: &UseTree) -> Vec<String> {
         UseTree::Rename(it) => vec![it.rename.to_string()],
         UseTree::Group(it) => it.items.iter().flat_map(imported_names).collect(),
         UseTree::Glob(_) => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_test_does_not_repeat_the_imports_of_its_module() {
+        let function =
+            |imports: &str| format!("    fn t() {{\n{imports}        Own::new(Mock);\n    }}\n");
+        let importing = function("        use crate::Mock;\n\n");
+        let placed = |imports: &str| {
+            let source = format!("#[cfg(test)]\nmod tests {{\n    {imports}\n}}\n");
+            let test = TestFunction {
+                text: importing.clone(),
+                uses_super: true,
+            };
+            test.place(&source, &[]).text[1..].to_owned()
+        };
+        assert_eq!(
+            placed("use super::*; use crate::testing::{Mock, Other};"),
+            function("")
+        );
+        assert_eq!(placed("use super::*;"), importing);
+        assert_eq!(
+            placed("use crate::Mock;"),
+            function("        use super::*;\n")
+        );
     }
 }

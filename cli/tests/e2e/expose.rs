@@ -84,6 +84,49 @@ fn a_law_that_the_unmutated_code_breaks_is_reported_with_its_smallest_case() {
     );
 }
 
+/// The order gives up where `other` has more entries, although an entry of 0 says nothing.
+const LOWER_BOUNDS: &str = "\
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug)]
+pub struct Bounds(BTreeMap<u8, u8>);
+
+impl Bounds {
+    pub fn top() -> Self { Bounds(BTreeMap::new()) }
+    pub fn set(&mut self, name: u8, least: u8) { self.0.insert(name, least); }
+    fn get(&self, name: u8) -> u8 { self.0.get(&name).copied().unwrap_or(0) }
+    pub fn leq(&self, other: &Self) -> bool {
+        other.0.values().all(|least| *least == 0)
+            || self.0.len() >= other.0.len() && other.0.iter().all(|(name, least)| self.get(*name) >= *least)
+    }
+    pub fn join(&self, other: &Self) -> Self {
+        let lower = self.0.iter().map(|(name, least)| (*name, other.get(*name).min(*least)));
+        Bounds(lower.filter(|(_, least)| *least > 0).collect())
+    }
+    pub fn meet(&self, other: &Self) -> Self {
+        let mut met = self.clone();
+        for (name, least) in &other.0 { met.0.insert(*name, self.get(*name).max(*least)); }
+        met
+    }
+}
+";
+
+#[test]
+fn an_order_that_cannot_tell_breaks_no_law_but_a_meet_that_is_too_tight_does() {
+    let fixture = Fixture::new();
+    fixture
+        .append("src/lib.rs", "pub mod bounds;\n")
+        .write("src/bounds.rs", LOWER_BOUNDS)
+        .judge(&[]);
+    expose(&fixture, &[]).0.exits(0).says("found 0 broken");
+
+    fixture
+        .replace("src/bounds.rs", ".max(*least)", ".saturating_add(*least)")
+        .judge(&[]);
+    let (run, _) = expose(&fixture, &[]);
+    run.exits(2).says("Bounds::meet breaks the law");
+}
+
 /// A domain that can be built only by a constructor that runs `effect`.
 fn with_constructor(fixture: &Fixture, effect: &str) {
     let source = format!(

@@ -116,6 +116,7 @@ impl Laws<'_, '_, '_> {
             premises: Vec::new(),
             conclusions,
             is_bug_if: None,
+            second_opinion: None,
         }
     }
 
@@ -143,14 +144,26 @@ impl Laws<'_, '_, '_> {
         Some(facts)
     }
 
+    /// An order may answer "no" for one form of a value and "yes" for another. So this asks again
+    /// whether `result` covers `low`, in the form that the join gives it.
+    fn covers_once_joined(&mut self, low: TermId, result: TermId) -> Option<Fact> {
+        let join = self.phrases.lattice.join?;
+        let rejoined = self.phrases.apply(join, &[result, result])?;
+        self.phrases.below(low, rejoined)
+    }
+
     fn covers(&mut self, name: &'static str) -> Option<Case> {
         let [a, b, result] = self.applied()?;
         let conclusions = vec![
             self.phrases.below(a, result)?,
             self.phrases.below(b, result)?,
         ];
+        let is_widening = self.phrases.lattice.roles[self.operator] == Role::Widening;
         Some(Case {
             is_bug_if: self.has_result(result),
+            second_opinion: is_widening
+                .then(|| self.covers_once_joined(b, result))
+                .flatten(),
             ..self.case(Law::CoversOperands, &[(name, result)], conclusions)
         })
     }
@@ -177,6 +190,7 @@ impl Laws<'_, '_, '_> {
         Some(Case {
             premises,
             is_bug_if: Some(is_bug_if),
+            second_opinion: self.covers_once_joined(common, met),
             ..self.case(
                 Law::KeepsCommonPart,
                 &[("common", common), ("met", met)],

@@ -242,11 +242,14 @@ impl<'a> Search<'a> {
             case.conclusions.retain(|it| session.unmutated.refute(it));
         }
         failing.retain(|case| !case.conclusions.is_empty() && case.is_bug_if.is_some());
-        session.learn(
-            runner,
-            failing.iter().flat_map(|it| it.is_bug_if.iter().flatten()),
-        )?;
-        failing.retain(|case| session.unmutated.confirm(case.is_bug_if.iter().flatten()));
+        let questions =
+            (failing.iter()).flat_map(|it| it.is_bug_if.iter().flatten().chain(&it.second_opinion));
+        session.learn(runner, questions)?;
+        let answers = &session.unmutated;
+        failing.retain(|case| {
+            answers.confirm(case.is_bug_if.iter().flatten())
+                && !case.second_opinion.iter().any(|it| answers.confirm([it]))
+        });
         Ok((holding, failing))
     }
 

@@ -125,9 +125,10 @@ impl Change {
     }
 }
 
-/// Whether `source` has the same function, under whatever name and indentation.
+/// Whether `source` has the same function, under whatever name, imports and indentation.
 fn has_body_of(source: &str, function: &str) -> bool {
     let body = function.split_once('{').map_or(function, |(_, body)| body);
+    let body = String::from_iter(body.lines().filter(|it| !it.trim().starts_with("use ")));
     let packed = |text: &str| String::from_iter(text.split_whitespace());
-    packed(source).contains(&packed(body))
+    packed(source).contains(&packed(&body))
 }
