@@ -76,6 +76,29 @@ fn a_safe_program_is_varied_until_a_mutant_loses_a_finding_and_is_then_shrunk() 
 }
 
 #[test]
+fn mutants_that_gain_a_finding_and_share_a_witness_do_not_only_gain() {
+    let fixture = analyzer();
+    // Either fault of `closed` now empties it, which this arm reports.
+    let arm = "Some(\"use\") if state.closed == 0 => println!(\"{file}:{}:1: none [none-closed]\", number + 1),\n_ => {}";
+    fixture
+        .replace(
+            "src/main.rs",
+            "(&closed)",
+            "(&closed).join(&State::bottom())",
+        )
+        .replace("src/main.rs", "_ => {}", arm)
+        .write("programs/safe.txt", "use a\nmaybe-close a\nuse b\n");
+    let judging = fixture.judge(&["-f", "src/lib.rs"]);
+    let mut expose = fixture.command(&["expose", "--out"]);
+    crate::fixture::Run::of(expose.arg(&judging.out)).exits(0);
+    let results = read_results(&judging.out);
+    let mutants = results["mutants"].as_array().unwrap().iter();
+    let exposed = Vec::from_iter(mutants.filter(|it| it["witness"].is_object()));
+    assert_eq!(exposed.len(), 2, "{:#}", results["mutants"]);
+    assert!(exposed.iter().all(|it| it["only_gains_findings"] != true));
+}
+
+#[test]
 fn bad_settings_for_programs_are_errors_with_their_line() {
     let fixture = analyzer();
     let out = fixture.judge(&[]).out;

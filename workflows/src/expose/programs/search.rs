@@ -220,7 +220,9 @@ impl<'a> Search<'a> {
             return Ok(false);
         };
         let mutated = self.analyse(analyzer, program, Some(mutant))?;
-        Ok(mutated.is_some_and(|it| !it.findings.is_superset(&original.findings)))
+        let loses = mutated.is_some_and(|it| !it.findings.is_superset(&original.findings));
+        self.progress().lost.extend(loses.then_some(mutant));
+        Ok(loses)
     }
 
     /// Shrinks a program that exposes `mutant`, and records it for each open mutant that it exposes.
