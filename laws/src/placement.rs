@@ -5,8 +5,6 @@ use std::collections::BTreeSet;
 use quote::ToTokens;
 use syn::{Attribute, Item, ItemMod, UseTree};
 
-use crate::render::free_name;
-
 /// A `#[test]` function, indented for a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -113,6 +111,12 @@ impl TestFunction {
             before_end: tail.map(str::len).sum(),
         })
     }
+}
+
+pub(crate) fn free_name(base: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{base}_{number}"));
+    let mut names = [base.to_owned()].into_iter().chain(numbered);
+    names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 fn is_for_tests(condition: &Attribute) -> bool {

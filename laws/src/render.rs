@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 
 use crate::case::{Case, Fact};
 use crate::domain::{CallKind, Domain, EQUALS, Passing, SUBJECT, Spelling, Wrapper};
-use crate::placement::TestFunction;
+use crate::placement::{TestFunction, free_name};
 use crate::terms::{TermId, Terms};
 
 /// What a test calls generic domains, to spell their arguments once: its own, and one inside that.
@@ -171,12 +171,6 @@ fn replace_path(text: &str, path: &str, name: &str) -> String {
     pieces.fold(first, |done, rest| {
         done + if continues(rest) { path } else { name } + rest
     })
-}
-
-pub(crate) fn free_name(base: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{base}_{number}"));
-    let mut names = [base.to_owned()].into_iter().chain(numbered);
-    names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 struct Writer<'a> {
