@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use mutate_model::{Event, Infection, Mutant, MutantId, Stage, Verdict, digest};
+use mutate_model::{Event, Infection, Mutant, MutantId, Reason, Stage, Verdict, digest};
 
 use crate::cache::{Cache, Slot};
 use crate::cache::{Store, layout};
@@ -179,11 +179,15 @@ impl Harness {
             findings = reuse(summary.findings, &store, request.mutants, plan, observer);
         }
         findings.timings.snapshot = self.snapshot_time.as_secs_f64();
-        let waiting = request
-            .mutants
-            .iter()
-            .filter(|mutant| !findings.evidence.contains_key(&mutant.id));
-        let waiting: Vec<Mutant> = waiting.cloned().collect();
+        // An audit or an interrupted run may have left a verdict without its infection.
+        let is_waiting = |mutant: &&Mutant| {
+            findings.evidence.get(&mutant.id).is_none_or(|kept| {
+                kept.judgement.reason == Some(Reason::Reached)
+                    && plan.watches.contains_key(&mutant.id)
+                    && store.load_infection(mutant).is_none()
+            })
+        };
+        let waiting = Vec::from_iter(request.mutants.iter().filter(is_waiting).cloned());
         if waiting.is_empty() {
             return Ok(findings);
         }

@@ -88,3 +88,26 @@ fn only_reached_and_missed_mutants_have_an_infection() {
             .all(|it| it.get("infection").is_none())
     );
 }
+
+#[test]
+fn an_audit_measures_changed_lines_and_the_next_run_the_rest_without_judging_again() {
+    let fixture = joining("u8::from");
+    fixture.commit("start").replace(
+        "src/lib.rs",
+        "other.open.iter().copied()",
+        "other.open.iter().cloned()",
+    );
+    let audit = fixture.audit("HEAD");
+    assert_eq!(infection(&audit, "open"), "changed");
+    assert_eq!(infection(&audit, "closed"), "unknown");
+
+    let judging = fixture.judge(&[]);
+    assert_eq!(infection(&judging, "open"), "changed");
+    assert_eq!(infection(&judging, "closed"), "unchanged");
+    assert!(
+        judging
+            .losing("closed")
+            .iter()
+            .all(|it| it["reused"] == true)
+    );
+}

@@ -46,10 +46,12 @@ pub(super) fn measure(
     if functions.is_empty() || !session.has_time_left() {
         return Ok(());
     }
+    let save = |site, infection| (session.store).save_infection(session.mutant(site), infection);
     let arm = |function: &Function| Arm::watching(function.number, function.watch?);
     let watches = functions.iter().filter_map(arm).collect();
     let Some((build, watched)) = builder.build_with_watches(worktree, watches, build_limit)? else {
-        return Ok(());
+        let mut sites = functions.iter().flat_map(|function| &function.sites);
+        return sites.try_for_each(|&site| save(site, Infection::Unknown));
     };
     for function in &mut functions {
         function
@@ -101,8 +103,7 @@ pub(super) fn measure(
             found.insert(site, infection.unwrap_or(Infection::Unknown));
         }
     }
-    (found.into_iter())
-        .try_for_each(|(site, it)| session.store.save_infection(session.mutant(site), it))
+    found.into_iter().try_for_each(|(site, it)| save(site, it))
 }
 
 /// What the executor's programs show of each mutant, as far as the time goes.
@@ -137,6 +138,7 @@ fn functions<'a>(session: &Session<'a>) -> Vec<Function<'a>> {
         let reason = session.note(|it| it.evidence.get(&mutant.id)?.judgement.reason);
         if let Some(watch) = session.plan.watches.get(&mutant.id)
             && reason == Some(Reason::Reached)
+            && session.store.load_infection(mutant).is_none()
         {
             let function = functions.entry((&mutant.file, watch.body.start));
             let (sites, watch) = (Vec::new(), Some(watch).filter(|it| it.can_wrap));

@@ -10,7 +10,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use mutate_model::{Event, Judgement, Reason, Stage};
+use mutate_model::{Event, Infection, Judgement, Reason, Stage};
 
 use super::executor::TestExecutor;
 use super::session::Session;
@@ -35,6 +35,7 @@ impl Session<'_> {
             findings: self.note(|findings| findings.clone()),
             default_members_only: self.cargo.arguments.default_members_only(),
         })?;
+        self.set_aside_kept_verdicts(&mut shared)?;
         for (site, why) in failed_patches {
             self.conclude_without_tests(site, Reason::PatchFailed, why)?;
         }
@@ -77,6 +78,18 @@ impl Session<'_> {
 
     fn conclude_without_tests(&self, site: usize, reason: Reason, why: String) -> Result<()> {
         self.conclude(site, Judgement::new(reason, Some(why.clone())), why)
+    }
+
+    /// Takes out of `shared` the mutants that are there only for their infection, which needs a switch.
+    fn set_aside_kept_verdicts(&self, shared: &mut SharedBuild) -> Result<()> {
+        let is_kept = |site: usize| self.note(|it| it.evidence.contains_key(&self.mutant(site).id));
+        shared.switched.retain(|&site| !is_kept(site));
+        for sites in [&mut shared.own_builds, &mut shared.not_compiled] {
+            for site in sites.extract_if(.., |site| is_kept(*site)) {
+                (self.store).save_infection(self.mutant(site), Infection::Unknown)?;
+            }
+        }
+        Ok(())
     }
 
     /// Takes the probes out of `shared`. One that is not behind a switch may have been reached.

@@ -77,12 +77,16 @@ fn compare(run: &Run, audit: &AuditOptions) -> Result<Bundle> {
         }
     };
     let changed = ChangedCode::since(&earlier, run);
+    // Infections cost a build, so old gaps and advisory mutants go without.
+    let core_is_named = run.discovery.core().named;
+    let wants_infection =
+        |it: &Mutant| (core_is_named || it.tier() == Tier::Named) && changed.touches(it);
     // Opened first, so that it is the one to get the warm builds.
     let harness = run.open_harness()?;
     let (project, options) = (run.project, run.options);
     let (base, judged) = side_by_side(
         || base_source.map(|source| Base::read(project, options, source)),
-        || run.judge(harness, chosen.clone(), changed.probes()),
+        || run.judge(harness, chosen.clone(), changed.probes(), wants_infection),
     );
     let (mut bundle, unreached) = judged?;
     let results = &mut bundle.results;

@@ -29,6 +29,11 @@ impl<'a> ChangedCode<'a> {
         Self { run, lines }
     }
 
+    pub(super) fn touches(&self, mutant: &Mutant) -> bool {
+        self.lines
+            .touch(&mutant.file, mutant.line..=mutant.end_line)
+    }
+
     fn functions(&self) -> impl Iterator<Item = &'a CoreFunction> {
         let functions = self.run.discovery.core_inventory().functions.iter();
         functions.filter(|it| self.is_changed(it, it.line..=it.end_line))

@@ -33,7 +33,10 @@ pub fn judge_mutants(
     observer: &(dyn Fn(Event) + Sync),
 ) -> Result<RunResults> {
     Run::start(project, options, out, observer, |run| {
-        let (mut bundle, _) = run.judge(run.open_harness()?, run.chosen.clone(), Vec::new())?;
+        let (mut bundle, _) =
+            run.judge(run.open_harness()?, run.chosen.clone(), Vec::new(), |_| {
+                true
+            })?;
         run.expectations.apply(&mut bundle.results, |_| false);
         Ok(bundle)
     })
@@ -100,6 +103,7 @@ impl Run<'_> {
         harness: Harness,
         mut chosen: Vec<Mutant>,
         probes: Vec<Mutant>,
+        wants_infection: impl Fn(&Mutant) -> bool,
     ) -> Result<(Bundle, BTreeSet<MutantId>)> {
         let mut run = self.describe(&harness, &chosen);
         chosen.retain(|mutant| self.options.filter.is_in_shard(mutant));
@@ -107,7 +111,8 @@ impl Run<'_> {
         plan.arm_switches = self.discovery.arm_switches().clone();
         plan.probes = probes.iter().map(|probe| probe.id.clone()).collect();
         let watch = |it: &Mutant| Some((it.id.clone(), self.discovery.workspace().watch(it)?));
-        plan.watches = chosen.iter().filter_map(watch).collect();
+        let watched = chosen.iter().filter(|it| wants_infection(it));
+        plan.watches = watched.filter_map(watch).collect();
         let mut sources = self.discovery.sources.clone();
         for file in &self.discovery.workspace().files {
             if probes.iter().any(|probe| probe.file == file.path) {
