@@ -1,5 +1,6 @@
 //! A fault as an operator states it: a sentence and some changes to one function.
 
+mod inference;
 mod mutants;
 mod own;
 mod signature;
@@ -10,6 +11,7 @@ use std::ops::Range;
 pub use mutants::Mutants;
 use mutate_model::{ArmSwitch, Edit};
 
+use self::inference::{settles_a_type, takes_its_type_from};
 use crate::source::{Function, Kind, Node};
 
 #[derive(Clone, Debug)]
@@ -300,72 +302,5 @@ fn needs_braces(holder: Node<'_>, node: Node<'_>) -> bool {
         Kind::Let => holder.else_branch() == Some(node),
         Kind::For | Kind::While | Kind::Loop | Kind::Function => holder.last_child() == Some(node),
         _ => false,
-    }
-}
-
-/// Whether `text`, such as `None`, would have no known type in place of `value`.
-fn takes_its_type_from(value: Node<'_>, text: &str) -> bool {
-    let is_generic = ["None", "default()", "new()", "empty()", "[]"]
-        .iter()
-        .any(|end| {
-            text.trim_end_matches(')')
-                .ends_with(end.trim_end_matches(')'))
-        });
-    is_generic
-        && value.parent().is_some_and(|holder| match holder.kind() {
-            Kind::Let => holder.child(0).and_then(Node::declared_type).is_none(),
-            Kind::MethodCall => {
-                holder.receiver() == Some(value) || matches!(holder.name(), "extend" | "chain")
-            }
-            kind => matches!(
-                kind,
-                Kind::For | Kind::LetCondition | Kind::Match | Kind::Try | Kind::Reference
-            ),
-        })
-}
-
-/// Whether code uses a local from outside it that was declared without a full type, as by `Vec::new()`.
-fn settles_a_type(code: Node<'_>) -> bool {
-    let is_filled_elsewhere = |binding: Node<'_>| {
-        let calls = binding
-            .uses()
-            .filter(|used| used.range().end < code.range().start)
-            .filter_map(Node::parent);
-        let mut fills = calls.filter(|call| matches!(call.name(), "push" | "push_back" | "insert"));
-        fills.any(|fill| {
-            fill.arguments()
-                .all(|value| !value.is(Kind::Literal) && !is_open_ended(value))
-        })
-    };
-    let mut outer_locals = code
-        .walk()
-        .filter_map(Node::binding)
-        .filter(|binding| !code.contains(*binding));
-    outer_locals.any(
-        |binding| match (binding.declared_type(), binding.parent()) {
-            (Some(ty), _) => {
-                ty.walk().any(|part| part.is("_"))
-                    && binding
-                        .initialiser()
-                        .is_none_or(|value| value.name() != "collect")
-            }
-            (None, Some(holder)) if holder.is(Kind::Let) => {
-                holder.child(1).is_none_or(is_open_ended) && !is_filled_elsewhere(binding)
-            }
-            _ => false,
-        },
-    )
-}
-
-fn is_open_ended(value: Node<'_>) -> bool {
-    match value.kind() {
-        Kind::Call => {
-            matches!(value.name(), "new" | "default" | "with_capacity")
-                && value.qualifier() != Some("Self")
-        }
-        Kind::Macro => value.child(0).is_none_or(is_open_ended),
-        Kind::MethodCall => matches!(value.name(), "collect" | "into"),
-        Kind::Closure => true,
-        _ => value.text() == "None",
     }
 }

@@ -1,0 +1,102 @@
+//! Whether the compiler needs a piece of code to infer a type, so that an edit must not delete it.
+
+use std::iter;
+
+use crate::source::{Kind, Node};
+
+/// Whether `text`, such as `None`, would have no known type in place of `value`.
+pub(super) fn takes_its_type_from(value: Node<'_>, text: &str) -> bool {
+    let choices = iter::successors(Some(value), |branch| choice_of(*branch));
+    let whole = choices.last().unwrap_or(value);
+    is_generic(text)
+        && whole.parent().is_some_and(|holder| match holder.kind() {
+            Kind::Let => holder.child(0).and_then(Node::declared_type).is_none(),
+            Kind::MethodCall => {
+                holder.receiver() == Some(whole) || matches!(holder.name(), "extend" | "chain")
+            }
+            Kind::For => holder.last_child() != Some(whole),
+            kind => matches!(
+                kind,
+                Kind::LetCondition | Kind::Match | Kind::Try | Kind::Reference
+            ),
+        })
+        && !has_typed_branch(whole, value)
+}
+
+fn is_generic(text: &str) -> bool {
+    let ends = ["None", "default(", "new(", "empty(", "[]"];
+    ends.iter()
+        .any(|end| text.trim_end_matches(')').ends_with(end))
+}
+
+/// The block, `if`, `match` or parentheses whose value `branch` can be.
+fn choice_of(branch: Node<'_>) -> Option<Node<'_>> {
+    let parent = branch.parent()?;
+    match parent.kind() {
+        Kind::Arm if parent.body() == Some(branch) => parent.parent(),
+        Kind::Block if parent.tail() == Some(branch) => Some(parent),
+        Kind::If if parent.condition() != Some(branch) => Some(parent),
+        Kind::Paren => Some(parent),
+        _ => None,
+    }
+}
+
+/// Whether a branch of `choice` other than `lost` gives it a type. It stops at the first, since a
+/// `match` can have thousands.
+fn has_typed_branch(choice: Node<'_>, lost: Node<'_>) -> bool {
+    let is_typed = |branch| has_typed_branch(branch, lost);
+    match choice.kind() {
+        _ if choice == lost => false,
+        Kind::Block => choice.tail().is_some_and(is_typed),
+        Kind::If => choice.children().skip(1).any(is_typed),
+        Kind::Match => choice.arms().filter_map(Node::body).any(is_typed),
+        Kind::Paren => choice.children().any(is_typed),
+        _ => !choice.diverges() && !is_generic(choice.text()),
+    }
+}
+
+/// Whether code uses a local from outside it that was declared without a full type, as by `Vec::new()`.
+pub(super) fn settles_a_type(code: Node<'_>) -> bool {
+    let is_filled_elsewhere = |binding: Node<'_>| {
+        let calls = binding
+            .uses()
+            .filter(|used| used.range().end < code.range().start)
+            .filter_map(Node::parent);
+        let mut fills = calls.filter(|call| matches!(call.name(), "push" | "push_back" | "insert"));
+        fills.any(|fill| {
+            fill.arguments()
+                .all(|value| !value.is(Kind::Literal) && !is_open_ended(value))
+        })
+    };
+    let mut outer_locals = code
+        .walk()
+        .filter_map(Node::binding)
+        .filter(|binding| !code.contains(*binding));
+    outer_locals.any(
+        |binding| match (binding.declared_type(), binding.parent()) {
+            (Some(ty), _) => {
+                ty.walk().any(|part| part.is("_"))
+                    && binding
+                        .initialiser()
+                        .is_none_or(|value| value.name() != "collect")
+            }
+            (None, Some(holder)) if holder.is(Kind::Let) => {
+                holder.child(1).is_none_or(is_open_ended) && !is_filled_elsewhere(binding)
+            }
+            _ => false,
+        },
+    )
+}
+
+fn is_open_ended(value: Node<'_>) -> bool {
+    match value.kind() {
+        Kind::Call => {
+            matches!(value.name(), "new" | "default" | "with_capacity")
+                && value.qualifier() != Some("Self")
+        }
+        Kind::Macro => value.child(0).is_none_or(is_open_ended),
+        Kind::MethodCall => matches!(value.name(), "collect" | "into"),
+        Kind::Closure => true,
+        _ => value.text() == "None",
+    }
+}
