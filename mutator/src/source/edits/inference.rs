@@ -8,7 +8,11 @@ use crate::source::{Kind, Node};
 pub(super) fn takes_its_type_from(value: Node<'_>, text: &str) -> bool {
     let choices = iter::successors(Some(value), |branch| choice_of(*branch));
     let whole = choices.last().unwrap_or(value);
-    is_generic(text)
+    let is_jump = matches!(
+        text.split(' ').next(),
+        Some("return" | "continue" | "break")
+    );
+    (is_generic(text) || is_jump)
         && whole.parent().is_some_and(|holder| match holder.kind() {
             Kind::Let => holder.child(0).and_then(Node::declared_type).is_none(),
             Kind::MethodCall => {
@@ -82,10 +86,23 @@ pub(super) fn settles_a_type(code: Node<'_>) -> bool {
             }
             (None, Some(holder)) if holder.is(Kind::Let) => {
                 holder.child(1).is_none_or(is_open_ended) && !is_filled_elsewhere(binding)
+                    || holder.child(1).is_some_and(may_omit_type_arguments)
+                        && binding.uses().all(|used| code.contains(used))
             }
             _ => false,
         },
     )
+}
+
+/// A struct literal or a variant such as `Value::Top` need not mention the arguments of its type.
+fn may_omit_type_arguments(value: Node<'_>) -> bool {
+    value.outcomes().into_iter().any(|outcome| {
+        matches!(outcome.kind(), Kind::Struct | Kind::Path)
+            && outcome.name().starts_with(char::is_uppercase)
+            && outcome.name().contains(char::is_lowercase)
+            && outcome.name() != "Self"
+            && outcome.qualifier() != Some("Self")
+    })
 }
 
 fn is_open_ended(value: Node<'_>) -> bool {
