@@ -81,7 +81,7 @@ pub struct Case {
     /// What must be true too before a failure on the unmutated code counts as a bug. Absent if it
     /// never does.
     pub(crate) is_bug_if: Option<Vec<Fact>>,
-    /// If this is true, the failure comes of an order that cannot tell, and is no bug.
+    /// The conclusion, asked in another way. If it holds, the order is only incomplete, and no law is broken.
     pub(crate) second_opinion: Option<Fact>,
 }
 

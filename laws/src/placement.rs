@@ -61,7 +61,7 @@ impl TestFunction {
         }
     }
 
-    /// The text without its imports of any of `names`, and the names that those had.
+    /// Drops the `use` lines that import one of `names`. Returns the new text and the names dropped.
     fn without_imports(&self, names: &[String]) -> (String, Vec<&str>) {
         let (mut text, mut dropped) = (String::new(), Vec::new());
         for line in self.text.split_inclusive('\n') {

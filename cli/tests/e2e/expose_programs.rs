@@ -76,7 +76,7 @@ fn a_safe_program_is_varied_until_a_mutant_loses_a_finding_and_is_then_shrunk() 
 }
 
 #[test]
-fn mutants_that_gain_a_finding_and_share_a_witness_do_not_only_gain() {
+fn a_mutant_with_a_shared_witness_is_never_marked_as_only_gaining_findings() {
     let fixture = analyzer();
     // Either fault of `closed` now empties it, which this arm reports.
     let arm = "Some(\"use\") if state.closed == 0 => println!(\"{file}:{}:1: none [none-closed]\", number + 1),\n_ => {}";

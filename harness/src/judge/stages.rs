@@ -80,7 +80,8 @@ impl Session<'_> {
         self.conclude(site, Judgement::new(reason, Some(why.clone())), why)
     }
 
-    /// Takes out of `shared` the mutants that are there only for their infection, which needs a switch.
+    /// Mutants with a reused verdict are built only to measure their infection, so this takes them out
+    /// of `shared`. The infection is unknown for those that have no switch in this build.
     fn set_aside_kept_verdicts(&self, shared: &mut SharedBuild) -> Result<()> {
         let is_kept = |site: usize| self.note(|it| it.evidence.contains_key(&self.mutant(site).id));
         shared.switched.retain(|&site| !is_kept(site));

@@ -219,14 +219,19 @@ impl<'w> Node<'w> {
 
     /// The expressions that can give this one its value, through blocks, `if` and `match`.
     pub fn outcomes(self) -> Vec<Self> {
-        let branches: Vec<Self> = match self.kind() {
-            Kind::Block => self.tail().into_iter().collect(),
-            Kind::If => self.children().skip(1).collect(),
-            Kind::Match => self.arms().filter_map(Self::body).collect(),
-            Kind::Paren => self.children().collect(),
-            _ => return vec![self],
+        self.lazy_outcomes().collect()
+    }
+
+    /// [`Self::outcomes`] for a search that stops early, since a `match` can have thousands.
+    pub(crate) fn lazy_outcomes(self) -> Box<dyn Iterator<Item = Self> + 'w> {
+        let branches: Box<dyn Iterator<Item = Self>> = match self.kind() {
+            Kind::Block => Box::new(self.tail().into_iter()),
+            Kind::If => Box::new(self.children().skip(1)),
+            Kind::Match => Box::new(self.arms().filter_map(Self::body)),
+            Kind::Paren => Box::new(self.children()),
+            _ => return Box::new(std::iter::once(self)),
         };
-        branches.into_iter().flat_map(Self::outcomes).collect()
+        Box::new(branches.flat_map(Self::lazy_outcomes))
     }
 
     /// Whether it ends by leaving: a `return`, `break`, `continue` or panic.

@@ -77,7 +77,7 @@ fn compare(run: &Run, audit: &AuditOptions) -> Result<Bundle> {
         }
     };
     let changed = ChangedCode::since(&earlier, run);
-    // Infections cost a build, so old gaps and advisory mutants go without.
+    // Measuring infections takes another build, so it is skipped for unchanged lines and advisory mutants.
     let core_is_named = run.discovery.core().named;
     let wants_infection =
         |it: &Mutant| (core_is_named || it.tier() == Tier::Named) && changed.touches(it);

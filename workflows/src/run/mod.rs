@@ -33,10 +33,8 @@ pub fn judge_mutants(
     observer: &(dyn Fn(Event) + Sync),
 ) -> Result<RunResults> {
     Run::start(project, options, out, observer, |run| {
-        let (mut bundle, _) =
-            run.judge(run.open_harness()?, run.chosen.clone(), Vec::new(), |_| {
-                true
-            })?;
+        let harness = run.open_harness()?;
+        let (mut bundle, _) = run.judge(harness, run.chosen.clone(), Vec::new(), |_| true)?;
         run.expectations.apply(&mut bundle.results, |_| false);
         Ok(bundle)
     })

@@ -6,25 +6,29 @@ use crate::source::{Kind, Node};
 
 /// Whether `text`, such as `None`, would have no known type in place of `value`.
 pub(super) fn takes_its_type_from(value: Node<'_>, text: &str) -> bool {
-    let choices = iter::successors(Some(value), |branch| choice_of(*branch));
-    let whole = choices.last().unwrap_or(value);
     let is_jump = matches!(
         text.split(' ').next(),
         Some("return" | "continue" | "break")
     );
-    (is_generic(text) || is_jump)
-        && whole.parent().is_some_and(|holder| match holder.kind() {
-            Kind::Let => holder.child(0).and_then(Node::declared_type).is_none(),
-            Kind::MethodCall => {
-                holder.receiver() == Some(whole) || matches!(holder.name(), "extend" | "chain")
-            }
-            Kind::For => holder.last_child() != Some(whole),
-            kind => matches!(
-                kind,
-                Kind::LetCondition | Kind::Match | Kind::Try | Kind::Reference
-            ),
-        })
-        && !has_typed_branch(whole, value)
+    if !is_generic(text) && !is_jump {
+        return false;
+    }
+    let choices = iter::successors(Some(value), |branch| choice_of(*branch));
+    let whole = choices.last().unwrap_or(value);
+    let is_inferred = whole.parent().is_some_and(|holder| match holder.kind() {
+        Kind::Let => holder.child(0).and_then(Node::declared_type).is_none(),
+        Kind::MethodCall => {
+            holder.receiver() == Some(whole) || matches!(holder.name(), "extend" | "chain")
+        }
+        Kind::For => holder.last_child() != Some(whole),
+        kind => matches!(
+            kind,
+            Kind::LetCondition | Kind::Match | Kind::Try | Kind::Reference
+        ),
+    });
+    let gives_the_type =
+        |other| !value.contains(other) && !other.diverges() && !is_generic(other.text());
+    is_inferred && !whole.lazy_outcomes().any(gives_the_type)
 }
 
 fn is_generic(text: &str) -> bool {
@@ -42,20 +46,6 @@ fn choice_of(branch: Node<'_>) -> Option<Node<'_>> {
         Kind::If if parent.condition() != Some(branch) => Some(parent),
         Kind::Paren => Some(parent),
         _ => None,
-    }
-}
-
-/// Whether a branch of `choice` other than `lost` gives it a type. It stops at the first, since a
-/// `match` can have thousands.
-fn has_typed_branch(choice: Node<'_>, lost: Node<'_>) -> bool {
-    let is_typed = |branch| has_typed_branch(branch, lost);
-    match choice.kind() {
-        _ if choice == lost => false,
-        Kind::Block => choice.tail().is_some_and(is_typed),
-        Kind::If => choice.children().skip(1).any(is_typed),
-        Kind::Match => choice.arms().filter_map(Node::body).any(is_typed),
-        Kind::Paren => choice.children().any(is_typed),
-        _ => !choice.diverges() && !is_generic(choice.text()),
     }
 }
 
@@ -85,9 +75,10 @@ pub(super) fn settles_a_type(code: Node<'_>) -> bool {
                         .is_none_or(|value| value.name() != "collect")
             }
             (None, Some(holder)) if holder.is(Kind::Let) => {
-                holder.child(1).is_none_or(is_open_ended) && !is_filled_elsewhere(binding)
-                    || holder.child(1).is_some_and(may_omit_type_arguments)
-                        && binding.uses().all(|used| code.contains(used))
+                let value = holder.child(1);
+                let is_used_only_here = || binding.uses().all(|used| code.contains(used));
+                (value.is_none_or(is_open_ended) && !is_filled_elsewhere(binding))
+                    || (value.is_some_and(may_omit_type_arguments) && is_used_only_here())
             }
             _ => false,
         },

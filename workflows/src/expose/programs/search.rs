@@ -211,7 +211,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Whether `mutant` loses one of the program's findings.
+    /// Whether `mutant` loses one of the program's findings. A loss is recorded in the progress.
     fn loses(&self, analyzer: &Analyzer, program: &Program, mutant: usize) -> Result<bool, Error> {
         let original = self.unmutated(analyzer, program)?;
         let original =
@@ -221,7 +221,9 @@ impl<'a> Search<'a> {
         };
         let mutated = self.analyse(analyzer, program, Some(mutant))?;
         let loses = mutated.is_some_and(|it| !it.findings.is_superset(&original.findings));
-        self.progress().lost.extend(loses.then_some(mutant));
+        if loses {
+            self.progress().lost.insert(mutant);
+        }
         Ok(loses)
     }
 
